@@ -48,7 +48,8 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
             &std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?,
         )?)
     };
-    let json = read("spirv.core")?;
+    let mut json = read("spirv.core")?;
+    add_newer_entries(&mut json)?;
     let pools = Pools::default();
     let core = Grammar { json: &json, core: &json, prefix: "", pools: &pools };
     let (mut enums, mut kind_names, mut kinds) = (String::from(HEADER), String::new(), String::new());
@@ -88,6 +89,25 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
     )?;
     std::fs::write(output.join("enums.rs"), enums)?;
     std::fs::write(output.join("tables.rs"), tables)?;
+    Ok(())
+}
+
+/// Adds what the SPIR-V registry has published and the packaged grammar may still lack.
+fn add_newer_entries(grammar: &mut Value) -> serde_json::Result<()> {
+    let additions: Value = serde_json::from_str(include_str!("additions.json"))?;
+    let add = |entries: Option<&mut Value>, newer: &[Value]| {
+        let Some(entries) = entries.and_then(Value::as_array_mut) else { return };
+        for entry in newer {
+            if entries.iter().all(|known| number(known) != number(entry)) {
+                entries.push(entry.clone());
+            }
+        }
+    };
+    add(grammar.get_mut("instructions"), list(&additions, "instructions"));
+    for kind in grammar["operand_kinds"].as_array_mut().into_iter().flatten() {
+        let newer = list(&additions["enumerants"], text(kind, "kind"));
+        add(kind.get_mut("enumerants"), newer);
+    }
     Ok(())
 }
 

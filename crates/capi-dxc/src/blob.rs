@@ -101,6 +101,11 @@ pub fn copy(bytes: &[u8], code_page: u32) -> Owned {
 }
 
 pub fn narrow_text(text: &[u8]) -> Owned {
+    // As in DXC, an empty text has no size, by which callers tell that there are no messages.
+    if text.is_empty() {
+        let blob = Blob { data: c"".as_ptr().cast(), size: 0, code_page: UTF8, keeper: Keeper::Caller };
+        return com::create(blob, &[NARROW_TEXT, BYTES]);
+    }
     copy(&[text, &[0]].concat(), UTF8)
 }
 
@@ -161,5 +166,5 @@ extern "system" fn get_encoding(this: This<Blob>, is_known: Out<Bool>, code_page
 }
 
 extern "system" fn get_string_length<Unit>(this: This<Blob>) -> usize {
-    this.size / size_of::<Unit>() - 1
+    (this.size / size_of::<Unit>()).saturating_sub(1)
 }

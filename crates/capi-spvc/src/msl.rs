@@ -1,5 +1,6 @@
 //! What only MSL has: indices, formats, argument buffers, and the buffers that an output turns out to need.
 
+use std::collections::HashMap;
 use std::ffi::{c_char, c_void};
 
 use drop_in::spirv_cross::library::Backend;
@@ -104,16 +105,18 @@ impl Compiler {
         })
     }
 
-    fn location_count(&self, ty: &Type, depth: usize) -> u32 {
-        let members = ty
-            .members
-            .iter()
-            .take_while(|_| depth < DEEPEST)
-            .filter_map(|&member| self.module.describe(member));
-        let each = members
-            .map(|member| self.location_count(&member, depth + 1))
-            .reduce(u32::saturating_add)
-            .unwrap_or(ty.columns);
+    /// `known` has the counts of the structs that have been met, since many members may share one.
+    fn location_count(&self, ty: &Type, depth: usize, known: &mut HashMap<Id, u32>) -> u32 {
+        let each = known.get(&ty.base_id).copied().unwrap_or_else(|| {
+            let members = ty
+                .members
+                .iter()
+                .take_while(|_| depth < DEEPEST)
+                .filter_map(|&it| self.module.describe(it));
+            let counts = members.map(|member| self.location_count(&member, depth + 1, known));
+            counts.reduce(u32::saturating_add).unwrap_or(ty.columns)
+        });
+        known.insert(ty.base_id, each);
         let length = |length: &Length| match *length {
             Length::Literal(count) => count,
             Length::Specialized(id) => self.module.scalar(id).map_or(1, |count| count as u32),
@@ -136,7 +139,9 @@ impl Compiler {
             }
             let covers = |target, ty: &Type| {
                 let first = self.module.number(target, Decoration::Location);
-                first.is_some_and(|first| first <= location && location - first < self.location_count(ty, 0))
+                first.is_some_and(|first| {
+                    first <= location && location - first < self.location_count(ty, 0, &mut HashMap::new())
+                })
             };
             let mut members = (0..).zip(&ty.members);
             covers((variable.id, None), &ty)

@@ -123,6 +123,8 @@ pub fn component_type(scalar: Scalar, range: TexelRange) -> u32 {
         (Scalar::F16, TexelRange::Unorm) => 12,
         (Scalar::F32, TexelRange::Snorm) => 13,
         (Scalar::F32, TexelRange::Unorm) => 14,
+        // A small float, which no resource of DXIL holds.
+        _ => 0,
     }
 }
 

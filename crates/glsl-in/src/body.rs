@@ -12,6 +12,8 @@ pub struct Body {
     pub loops: u32,
     pub switches: u32,
     pub constructs: u32,
+    /// Whether the length of an array is being read.
+    pub is_in_length: bool,
 }
 
 impl Body {

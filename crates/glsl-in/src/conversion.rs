@@ -24,6 +24,9 @@ impl Dialect {
         if from == to {
             return Some(Rank::Exact);
         }
+        if from.is_small_float() || to.is_small_float() {
+            return small_float_rank(from, to);
+        }
         let is_explicit = || {
             self.enabled
                 .iter()
@@ -63,10 +66,25 @@ impl Dialect {
     }
 }
 
+/// A small float is widened only to a type that has all of its values.
+fn small_float_rank(from: Scalar, to: Scalar) -> Option<Rank> {
+    use Scalar::{BF16, E2M1, E4M3, E5M2, F16, F32, F64, UE8M0};
+    match (from, to) {
+        _ if !from.is_small_float() => None,
+        (UE8M0, _) | (BF16, F16) => None,
+        (BF16, F32) | (_, F16) => Some(Rank::Promotion),
+        (_, BF16 | F32 | F64) | (E2M1, E5M2 | E4M3) => Some(Rank::Conversion),
+        _ => None,
+    }
+}
+
 pub fn conversion_rank(dialect: &Dialect, program: &Program, from: Type, to: Type) -> Option<Rank> {
     match (from, to) {
         _ if from == to => Some(Rank::Exact),
         (Type::Numeric(a, shape), Type::Numeric(b, other)) if shape == other => dialect.scalar_rank(a.scalar, b.scalar),
+        _ if program.is_long_vector(from) && program.has_same_shape(from, to) => {
+            dialect.scalar_rank(program.component_of(from)?, program.component_of(to)?)
+        }
         _ => program.is_alike(from, to).then_some(Rank::Exact),
     }
 }

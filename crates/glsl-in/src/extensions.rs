@@ -36,6 +36,7 @@ pub fn implied(extension: &str) -> &'static str {
         "EXT_buffer_reference2" | "EXT_buffer_reference_uvec2" => "EXT_buffer_reference",
         "NV_integer_cooperative_matrix" => "NV_cooperative_matrix",
         "NV_cooperative_matrix2" => "KHR_cooperative_matrix",
+        "EXT_shader_invocation_reorder" | "NV_shader_invocation_reorder" => "EXT_ray_tracing",
         "ANDROID_extension_pack_es31a" => {
             "KHR_blend_equation_advanced OES_sample_variables OES_shader_image_atomic EXT_geometry_shader
             OES_shader_multisample_interpolation OES_texture_storage_multisample_2d_array EXT_gpu_shader5

@@ -42,8 +42,8 @@ pub struct Global {
 impl Global {
     pub fn note_index(&mut self, member: Option<u32>, index: u32) {
         match self.extents.iter_mut().find(|it| it.0 == member) {
-            Some((_, extent)) => *extent = (index + 1).max(*extent),
-            None => self.extents.push((member, index + 1)),
+            Some((_, extent)) => *extent = index.saturating_add(1).max(*extent),
+            None => self.extents.push((member, index.saturating_add(1))),
         }
     }
 
@@ -56,6 +56,8 @@ impl Global {
 #[derive(Clone, Default)]
 pub struct Defaults {
     pub is_invariant: bool,
+    /// Whether a `uint` that indexes a buffer is widened, so that its highest bit is no sign.
+    pub promotes_indices: bool,
     /// For uniform blocks, storage blocks and shared blocks.
     pub packings: [Option<Packing>; 3],
     pub orders: [MatrixOrder; 3],

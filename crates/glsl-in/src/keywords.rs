@@ -17,12 +17,16 @@ pub enum Keyword {
     Opaque(spirv::Op),
     /// One whose operands follow in angle brackets, with the component that the name implies.
     Parametric(spirv::Op, Option<Scalar>),
+    LongVector,
+    /// The struct that tells a footprint in a texture of so many dimensions.
+    Footprint(u32),
     AtomicCounter,
 }
 
 pub const DOUBLE: Gate =
     since(400, NEVER).or("ARB_gpu_shader_fp64 EXT_shader_explicit_arithmetic_types_float64 ARB_vertex_attrib_64bit");
 const UNSIGNED: Gate = since(130, 300);
+pub const TILE_IMAGES: Gate = with("EXT_shader_tile_image").only(crate::dialect::stages::FRAGMENT);
 
 /// What it takes to name a scalar type by its width.
 pub fn sized_gate(scalar: Scalar) -> Gate {
@@ -38,6 +42,14 @@ pub fn sized_gate(scalar: Scalar) -> Gate {
         }
         Scalar::F32 => "EXT_shader_explicit_arithmetic_types_float32 NV_gpu_shader5",
         Scalar::F64 => "EXT_shader_explicit_arithmetic_types_float64 NV_gpu_shader5",
+        Scalar::BF16 => "EXT_bfloat16",
+        Scalar::E5M2 => "EXT_float_e5m2",
+        Scalar::E4M3 => "EXT_float_e4m3",
+        Scalar::E3M2 => "EXT_float_e3m2",
+        Scalar::E2M3 => "EXT_float_e2m3",
+        Scalar::E2M1 => "EXT_float_e2m1",
+        Scalar::UE8M0 => "EXT_float_ue8m0",
+        Scalar::MxI8 => "EXT_float_mxint8",
         _ => "EXT_shader_explicit_arithmetic_types_int32 NV_gpu_shader5",
     })
 }
@@ -49,6 +61,10 @@ pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
             Keyword::Parametric(Op::TypeCooperativeMatrixNV, Some(scalar)),
             with("NV_cooperative_matrix"),
         )
+    };
+    let attachment = |scalar| {
+        let image = ImageType { storage: true, ..ImageType::new(Dim::TileImageDataEXT, scalar) };
+        (Keyword::Handle(TypeData::Image(image)), TILE_IMAGES)
     };
     Some(match name {
         "void" => (Keyword::Plain(Type::Void), ALWAYS),
@@ -67,6 +83,15 @@ pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
         "accelerationStructureNV" => (Keyword::Handle(TypeData::AccelerationStructure), with("NV_ray_tracing")),
         "rayQueryEXT" => (Keyword::Handle(TypeData::RayQuery), with("EXT_ray_query")),
         "hitObjectNV" => (Keyword::Opaque(Op::TypeHitObjectNV), with("NV_shader_invocation_reorder")),
+        "hitObjectEXT" => (Keyword::Opaque(Op::TypeHitObjectEXT), with("EXT_shader_invocation_reorder")),
+        "attachmentEXT" => attachment(Scalar::F32),
+        "iattachmentEXT" => attachment(Scalar::I32),
+        "uattachmentEXT" => attachment(Scalar::U32),
+        "gl_TextureFootprint2DNV" => (Keyword::Footprint(2), with("NV_shader_texture_footprint")),
+        "gl_TextureFootprint3DNV" => (Keyword::Footprint(3), with("NV_shader_texture_footprint")),
+        "vector" => (Keyword::LongVector, with("EXT_long_vector")),
+        "tensorLayoutNV" => (Keyword::Parametric(Op::TypeTensorLayoutNV, None), with("NV_cooperative_matrix2")),
+        "tensorViewNV" => (Keyword::Parametric(Op::TypeTensorViewNV, None), with("NV_cooperative_matrix2")),
         "coopmat" => (Keyword::Parametric(Op::TypeCooperativeMatrixKHR, None), with("KHR_cooperative_matrix")),
         "coopvecNV" => (Keyword::Parametric(Op::TypeVectorIdEXT, None), with("NV_cooperative_vector")),
         "tensorARM" => (Keyword::Parametric(Op::TypeTensorARM, None), with("ARM_tensors")),
@@ -79,6 +104,10 @@ pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
                 .or_else(|| image(name));
         }
     })
+}
+
+pub fn small_floats() -> impl Iterator<Item = Scalar> {
+    Scalar::ALL.into_iter().filter(|scalar| scalar.is_small_float())
 }
 
 /// The scalar for `f16`, `u8` and the like, given in two parts.
@@ -114,6 +143,14 @@ fn numeric(name: &str) -> Option<(Type, Gate)> {
         "u" => (Scalar::U32, UNSIGNED),
         "b" => (Scalar::Bool, ALWAYS),
         "d" => (Scalar::F64, DOUBLE),
+        _ if let Some(scalar) = small_floats().find(|it| match shape {
+            Shape::Scalar => it.glsl_name() == name,
+            Shape::Vector(_) => it.name() == prefix,
+            Shape::Matrix { .. } => false,
+        }) =>
+        {
+            (scalar, sized_gate(scalar))
+        }
         _ => {
             let (kind, bits) = prefix.split_at(prefix.find(|it: char| it.is_ascii_digit())?);
             // A scalar spells its kind out, as in `uint8_t`, and a vector has one letter, as in `u8vec2`.

@@ -26,6 +26,7 @@ mod link;
 mod names;
 mod opengl;
 mod options;
+mod parametric;
 mod parser;
 mod precision;
 mod program;

@@ -191,9 +191,10 @@ fn give_type(options: &Options, program: &mut Program, interface: &mut Interface
         let ty = sized(program, global.ty, length)?;
         interface.retype(program, index, ty);
     }
-    for member in 0..program.tree.types.fields(inner).len() {
+    let may_end_open = matches!(space, Space::StorageBuffer | Space::ShaderRecordBufferKHR);
+    for member in 0..program.tree.types.fields(inner).len().saturating_sub(may_end_open.into()) {
         let field = &program.tree.types.fields(inner)[member];
-        if program.lacks_length(field.ty) && !matches!(space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) {
+        if program.lacks_length(field.ty) {
             let length = if is_per_view(&field.decorations) {
                 MESH_VIEWS
             } else {

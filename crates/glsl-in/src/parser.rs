@@ -97,6 +97,10 @@ impl<'a> Parser<'a, '_> {
                 }
                 (DirectiveKind::Extension, _) => return error(line.span, "expected `#extension name : behavior`"),
                 (_, ["use_vulkan_memory_model"]) => self.cx.program.tree.module.vulkan_memory_model = true,
+                (_, ["shader_64bit_indexing"]) => {
+                    self.cx.interface.modes.add(ir::ExecutionMode::Shader64BitIndexingEXT)
+                }
+                (_, ["promote_uint32_indices"]) => self.cx.interface.defaults.promotes_indices = true,
                 (_, ["STDGL", "invariant", "(", "all", ")"]) => self.cx.interface.defaults.is_invariant = true,
                 _ => {}
             }

@@ -107,7 +107,7 @@ impl Locations {
 }
 
 pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
-    for space in [Space::Input, Space::Output, Space::RayPayloadKHR, Space::CallableDataKHR] {
+    for space in [Space::Input, Space::Output, Space::RayPayloadKHR, Space::CallableDataKHR, Space::TileImageEXT] {
         let mut locations = Locations::default();
         let mut pending = Vec::new();
         let is_io = matches!(space, Space::Input | Space::Output);
@@ -134,7 +134,12 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
             if is_io && data.io.location.is_none() && fields.iter().all(|field| field.io.location.is_none()) {
                 pending.push((global.handle, ty));
             }
-            locations.take(&cx.program, &data.io, if is_io { ty } else { Type::F32 }, data.span)?;
+            locations.take(
+                &cx.program,
+                &data.io,
+                if is_io || space == Space::TileImageEXT { ty } else { Type::F32 },
+                data.span,
+            )?;
             if cx.dialect.stage != Stage::Mesh || !cx.dialect.has("NV_mesh_shader") {
                 for field in fields.iter() {
                     locations.take(&cx.program, &field.io, field.ty, field.span)?;

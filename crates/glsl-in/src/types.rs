@@ -1,19 +1,21 @@
 //! The grammar of types.
 
 use base::{Diagnostic, Result, Span, limits};
-use ir::{OpaqueData, OpaqueOperand, Scalar, TypeData};
+use ir::{OpaqueData, TypeData};
 use preprocess::{Punctuation as P, TokenKind};
-use sema::{ObjectType, Shape, Type};
+use sema::{ObjectType, Type};
 use smallvec::SmallVec;
 
+use crate::builtins::texture::footprint::footprint_type;
 use crate::declare::block::parse_struct;
 use crate::declare::spirv_intrinsics::parse_spirv_type;
 use crate::dialect::since;
 use crate::error::{ensure, error};
-use crate::expression::{parse_conditional, parse_known_integer, parse_type_argument};
+use crate::expression::parse_conditional;
 use crate::hints::not_a_type;
 use crate::keywords::{Keyword, type_named};
 use crate::names::Entity;
+use crate::parametric::{parse_long_vector, parse_parametric};
 use crate::parser::Parser;
 use crate::program::Class;
 
@@ -25,6 +27,8 @@ pub fn at_type(p: &Parser<'_, '_>) -> bool {
         None if p.cx.dialect.is_free_in_opengl(word.text) && !matches!(p.tokens.peek_at(1), TokenKind::Word(_)) => {
             false
         }
+        // Without the extension, it may be the name of a block.
+        None if word.text == "vector" => p.tokens.second_is(P::Less),
         None => matches!(word.text, "struct" | "spirv_type") || type_named(word.text).is_some(),
     })
 }
@@ -63,7 +67,9 @@ fn is_vulkans(keyword: Keyword) -> bool {
 
 fn parse_keyword_type(p: &mut Parser<'_, '_>, keyword: Keyword, span: Span) -> Result<Type> {
     Ok(match keyword {
-        Keyword::Plain(ty) => ty,
+        Keyword::Plain(ty) => p.cx.program.note_numeric(ty, span),
+        Keyword::LongVector => p.nested(&limits::BLOCK_DEPTH, |p| parse_long_vector(p, span))?,
+        Keyword::Footprint(dimensions) => footprint_type(&mut p.cx.program, dimensions)?,
         Keyword::Handle(TypeData::Image(image)) if p.cx.dialect.combines_samplers && !image.storage => {
             p.cx.program.handle(TypeData::Combined(image))
         }
@@ -89,45 +95,6 @@ fn parse_keyword_type(p: &mut Parser<'_, '_>, keyword: Keyword, span: Span) -> R
     })
 }
 
-/// What follows `coopmat` and the like.
-fn parse_parametric(p: &mut Parser<'_, '_>, op: spirv::Op, implied: Option<Scalar>, span: Span) -> Result<Type> {
-    p.tokens.expect(P::Less)?;
-    let scalar = match implied {
-        Some(kind) if kind.is_float() => Scalar::float(parse_known_integer(p, parse_type_argument)?),
-        Some(kind) => Scalar::integer(parse_known_integer(p, parse_type_argument)?, kind.is_signed()),
-        None => Some(parse_type(p)?)
-            .filter(|ty| ty.shape() == Shape::Scalar)
-            .and_then(Type::scalar),
-    };
-    let is_tensor = op == spirv::Op::TypeTensorARM;
-    let Some(scalar) = scalar.filter(|&it| is_tensor || it != Scalar::Bool) else {
-        return error(span, "the components must be numbers");
-    };
-    let mut operands = vec![OpaqueOperand::Type(ir::Type::of(scalar))];
-    while p.tokens.eat(P::Comma) {
-        let argument = parse_type_argument(p)?;
-        let constant = p.cx.program.integer_constant(argument)?;
-        let known = p.cx.program.tree.module.as_u32(constant);
-        operands.push(OpaqueOperand::Const(
-            known.map_or(constant, |known| p.cx.program.tree.module.number(known)),
-        ));
-    }
-    p.tokens.expect(P::Greater)?;
-    let count = match op {
-        spirv::Op::TypeCooperativeMatrixKHR => 5,
-        spirv::Op::TypeCooperativeMatrixNV => 4,
-        _ => 2,
-    };
-    ensure!(operands.len() == count, span, "this type takes {count} arguments");
-    p.cx.program.tree.module.vulkan_memory_model |= op == spirv::Op::TypeCooperativeMatrixKHR;
-    let lowered = p.cx.program.tree.module.types.opaque(OpaqueData { op, operands });
-    Ok(p.cx.program.object(
-        if is_tensor { Class::Handle } else { Class::Cooperative },
-        Some(Type::of(scalar)),
-        lowered,
-    ))
-}
-
 /// Any number of `[length]`, outermost first.
 pub fn parse_lengths(p: &mut Parser<'_, '_>) -> Result<Lengths> {
     let mut lengths = Lengths::new();
@@ -135,7 +102,9 @@ pub fn parse_lengths(p: &mut Parser<'_, '_>) -> Result<Lengths> {
         let span = p.tokens.span();
         let mut length = None;
         if !p.tokens.at(P::RightBracket) {
+            let outer = std::mem::replace(&mut p.cx.body.is_in_length, true);
             let expr = parse_conditional(p)?;
+            p.cx.body.is_in_length = outer;
             length = Some(p.cx.program.integer_constant(expr)?);
         }
         let default = length.and_then(|it| p.cx.program.tree.module.as_number(p.cx.program.tree.module.default_of(it)));

@@ -1,10 +1,7 @@
 //! The names that GLSL and its extensions have and that this front end lacks, so that a message can say whose fault it is.
 
 /// How they start.
-const STEMS: &str = "bfloat16 bf16vec floate5m2 floate4m3 fe5m2vec fe4m3vec floate2m1 floate3m2 floate2m3 floatue8m0 \
-    f16sampler f16texture f16image f16subpassInput samplerExternalOES __samplerExternal yuvCscStandardEXT \
-    attachmentEXT iattachmentEXT uattachmentEXT colorAttachmentReadEXT depthAttachmentReadEXT stencilAttachmentReadEXT \
-    tensorLayoutNV tensorViewNV createTensorLayoutNV createTensorViewNV gl_TextureFootprint textureFootprint \
+const STEMS: &str = "f16sampler f16texture f16image f16subpassInput samplerExternalOES __samplerExternal yuvCscStandardEXT \
     atomicCounter gl_ModelView gl_Projection gl_NormalMatrix gl_TextureMatrix gl_LightSource gl_LightModel \
     gl_FrontMaterial gl_BackMaterial gl_MultiTexCoord gl_FrontColor gl_BackColor gl_TexCoord gl_Fog gl_ClipVertex \
     gl_DepthRange";

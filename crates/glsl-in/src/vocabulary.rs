@@ -10,7 +10,7 @@ use crate::builtins::texture;
 use crate::builtins::texture::name::Form;
 use crate::builtins::variable_table::{INT_NAMES, UINT_NAMES, VARIABLE_NAMES, variable_named};
 use crate::dialect::{Dialect, only, stages};
-use crate::keywords::type_named;
+use crate::keywords::{small_floats, type_named};
 use crate::program::Program;
 
 const KEYWORDS: &str = "attribute break buffer case centroid coherent const continue default discard do else flat for \
@@ -98,6 +98,9 @@ pub fn built_in_types(dialect: &Dialect) -> Vec<String> {
         "accelerationStructureNV",
         "rayQueryEXT",
         "hitObjectNV",
+        "hitObjectEXT",
+        "tensorLayoutNV",
+        "tensorViewNV",
         "coopmat",
         "coopvecNV",
         "tensorARM",
@@ -105,6 +108,10 @@ pub fn built_in_types(dialect: &Dialect) -> Vec<String> {
     let prefixes = ["", "b", "i", "u", "d", "f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
     names.extend(joined(&[&["float", "int", "uint"], &["8_t", "16_t", "32_t", "64_t"]]));
     names.extend(joined(&[&prefixes, &["vec", "mat", "mat2x", "mat3x", "mat4x"], &["2", "3", "4"]]));
+    for scalar in small_floats() {
+        names.push(scalar.glsl_name().into());
+        names.extend(joined(&[&[scalar.name()], &["vec2", "vec3", "vec4"]]));
+    }
     names.extend(joined(&[&["", "i", "u"], &["subpassInput", "subpassInputMS"]]));
     names.extend(joined(&[
         &["", "i", "u"],

@@ -146,6 +146,9 @@ impl<'a> Writer<'a> {
             let binary = self.export(module, target.environment().or(own_version))?;
             return Ok((self.output(encode(&binary, target, self.options)?, Vec::new()), outside));
         }
+        if let Some((feature, span)) = module.spirv_only {
+            return Err(base::Diagnostic::unsupported(span, format_args!("{feature} in any target but SPIR-V")));
+        }
         #[cfg(feature = "dxil-out")]
         if let Target::Dxil(options) | Target::DxilAssembly(options) = target {
             let is_container = matches!(target, Target::Dxil(_));

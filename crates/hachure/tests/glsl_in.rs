@@ -202,8 +202,8 @@ fn a_hint_that_is_ignored_is_named() {
 
 #[test]
 fn a_type_that_we_lack_is_not_blamed_on_the_shader() {
-    let error = compile("a.comp", "#version 450\nvoid main() { bfloat16_t x; }", Optimization::None, |_| {});
-    assert!(error.unwrap_err().contains("`bfloat16_t` is not supported"));
+    let error = compile("a.comp", "#version 450\nvoid main() { f16sampler2D x; }", Optimization::None, |_| {});
+    assert!(error.unwrap_err().contains("`f16sampler2D` is not supported"));
 }
 
 #[test]

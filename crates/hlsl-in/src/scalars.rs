@@ -77,18 +77,8 @@ pub fn name(base: Base) -> &'static str {
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
-        (_, Scalar::Bool) => "bool",
-        (_, Scalar::I8) => "int8_t",
-        (_, Scalar::U8) => "uint8_t",
-        (_, Scalar::I16) => "int16_t",
-        (_, Scalar::U16) => "uint16_t",
-        (_, Scalar::I32) => "int",
-        (_, Scalar::U32) => "uint",
-        (_, Scalar::I64) => "int64_t",
-        (_, Scalar::U64) => "uint64_t",
         (_, Scalar::F16) => "half",
-        (_, Scalar::F32) => "float",
-        (_, Scalar::F64) => "double",
+        (_, scalar) => scalar.glsl_name(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use base::{Arena, HashMap, Name, Span};
 
-use crate::{Module, Number, Op, Type, TypeData, Value, fold};
+use crate::{Module, Number, Op, Scalar, Type, TypeData, Value, fold};
 
 base::handle! {
     pub struct Const;
@@ -25,6 +25,7 @@ pub enum ConstKind {
     Undefined,
     Specialization(Spec),
     /// An operation for which [`fold::is_specializable`] holds, on constants of which one or more is not known.
+    /// An [`Op::Raw`] has no operands, and only the device knows its value.
     Operation(Op, Box<[Const]>),
 }
 
@@ -137,6 +138,14 @@ impl Module {
         Some(self.intern(ty, ConstKind::Operation(op, operands.into()), Some(default)))
     }
 
+    /// A `u32` that the device works out by an instruction without values, such as a cooperative matrix's length.
+    pub fn device_constant(&mut self, data: crate::RawData) -> Const {
+        let known = self.raws.iter().find(|(_, known)| **known == data).map(|(raw, _)| raw);
+        let raw = known.unwrap_or_else(|| self.raws.push(data));
+        let default = self.number(0u32);
+        self.intern(Type::U32, ConstKind::Operation(Op::Raw(raw), [].into()), Some(default))
+    }
+
     /// Works the default of every constant out again, after that of a specialization constant has changed.
     pub fn refresh_defaults(&mut self) {
         for constant in self.constants().filter(|&it| !self.is_known(it)).collect::<Vec<_>>() {
@@ -153,6 +162,11 @@ impl Module {
     /// Makes every constant its default. Two handles may then stand for one value, which only costs a missed identity.
     pub fn freeze_defaults(&mut self) {
         for constant in self.constants() {
+            // Its operands are older, so one that is still unknown waits for the device.
+            let waits = self.constant_operands(constant).iter().any(|&operand| !self.is_known(operand));
+            if waits || matches!(self[constant].kind, ConstKind::Operation(Op::Raw(_), _)) {
+                continue;
+            }
             let (data, default) = (self[self.default_of(constant)].clone(), self.constants.table[constant].1.take());
             // Its parts stay, since they are older than it is, unlike those of its default.
             if default.is_some() && !matches!(self[constant].kind, ConstKind::Composite(_)) {
@@ -241,6 +255,12 @@ impl Module {
             TypeData::Struct(handle) => Some(self.types.structs[handle].members.len() as u32),
             _ => None,
         }
+    }
+
+    /// The scalar and the length of a long vector. A length that can be specialized counts as its default.
+    pub fn long_vector_lanes(&self, ty: Type) -> Option<(Scalar, u32)> {
+        let (scalar, length) = self.types.as_long_vector(ty)?;
+        Some((scalar, self.as_u32(self.default_of(length))?))
     }
 
     /// Like [`Self::part_count`], but `None` for a length that can be specialized.

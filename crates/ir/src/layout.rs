@@ -134,6 +134,7 @@ impl Module {
                 let last = members.iter().zip(self.types.members(ty)).max_by_key(|((offset, _), _)| offset);
                 last.map_or(0, |(&(offset, layout), member)| offset.saturating_add(self.extent(member.ty, layout)))
             }
+            _ if let Some((scalar, lanes)) = self.long_vector_lanes(ty) => scalar.bytes().saturating_mul(lanes),
             _ => ty.scalar().map_or(8, |scalar| scalar.bytes() * ty.lanes()),
         }
     }

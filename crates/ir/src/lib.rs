@@ -26,6 +26,7 @@ mod provenance;
 mod resource;
 mod scalar;
 mod scope;
+mod small_float;
 mod subobject;
 pub mod text;
 mod types;

@@ -1,6 +1,6 @@
 //! A whole program, and the questions that span its functions.
 
-use base::{Arena, HashMap, Name, Result, SideTable};
+use base::{Arena, HashMap, Name, Result, SideTable, Span};
 use smallvec::SmallVec;
 use spirv::{Capability, SourceLanguage};
 
@@ -34,6 +34,8 @@ pub struct Module {
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Name>,
     pub vulkan_memory_model: bool,
+    /// The first feature of the source that no target but SPIR-V has, and where it is used.
+    pub spirv_only: Option<(&'static str, Span)>,
     pub origin: Origin,
     /// How many instructions inlining has made, which has a limit.
     pub inlined: usize,
@@ -130,6 +132,11 @@ impl Module {
             Value::Local(local) => function.locals[local].ty,
             Value::Parameter(index) => function.parameters[index as usize].ty,
         }
+    }
+
+    /// See [`Self::spirv_only`].
+    pub fn note_spirv_only(&mut self, feature: &'static str, span: Span) {
+        self.spirv_only.get_or_insert((feature, span));
     }
 
     /// The type, space and layout of a global.

@@ -1,6 +1,6 @@
 //! The table of operations: what each is called, how it is typed, and what it does besides giving a value.
 //!
-//! Meanings are SPIR-V's. Arithmetic takes scalars and vectors (and cooperative matrices), never plain matrices.
+//! Meanings are SPIR-V's. Arithmetic takes scalars and vectors (long ones and cooperative matrices too), never plain matrices.
 
 use crate::{Block, Cases, FunctionId, ImageMask, ImageOp, Inst, Lanes, Native, Raw, Scalar, Type};
 
@@ -152,7 +152,7 @@ operations! {
     Member(u32) = "member", Own(1), Pure;
     /// From a pointer to an array, matrix or vector, and an integer, a pointer to that part.
     Element = "element", Own(2), Pure;
-    /// From a pointer to an array that is sized at run time, its length as a `u32`.
+    /// From a pointer to an array that is sized at run time, its length as a `u32`, or if it is told so as a `u64`.
     ArrayLength = "array_length", Own(1), Pure;
     /// From a pointer to a buffer, a pointer to its [`counter`](crate::GlobalData::counter). Legalising removes it.
     CounterOf = "counter_of", Own(1), Pure;
@@ -189,6 +189,8 @@ operations! {
     Select = "select", Own(3), Pure;
     /// By value and lane by lane, as C does: between any two scalar types, booleans too.
     Convert = "convert", Own(1), Pure;
+    /// To a float of 8 bits, whose greatest finite number stands for all that are greater.
+    ConvertSaturated = "convert_saturated", Own(1), Pure;
     /// Between types of one size, device addresses too.
     Bitcast = "bitcast", Own(1), Pure;
 
@@ -224,8 +226,8 @@ operations! {
     Any = "any", Reduce(1, Bool), Pure;
     All = "all", Reduce(1, Bool), Pure;
 
-    /// A float vector or matrix times a scalar.
-    Scale = "scale", First(2, Float), Pure;
+    /// A float vector or matrix, or any cooperative matrix, times a scalar.
+    Scale = "scale", First(2, Number), Pure;
     /// The product of two matrices, or of a matrix and a vector in either order.
     MatrixMul = "matrix_mul", Own(2), Pure;
     /// A column, then a row.

@@ -2,7 +2,7 @@
 
 use base::{Diagnostic, HashMap, Result, Span, limits};
 
-use crate::{Layout, LayoutData, MatrixOrder, Module, Type, TypeData};
+use crate::{Layout, LayoutData, MatrixOrder, Module, Scalar, Type, TypeData};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
@@ -87,10 +87,13 @@ struct Packer<'a> {
 impl Packer<'_> {
     fn place(&mut self, ty: Type, order: MatrixOrder) -> Result<Placed> {
         match self.module.types.get(ty) {
-            TypeData::Scalar(scalar) => Ok(Placed::plain(scalar.bytes(), scalar.bytes())),
-            TypeData::Vector(scalar, lanes) => {
-                let aligned_lanes = if self.packing.aligns_vectors() { lanes.next_power_of_two() } else { 1 };
-                Ok(Placed::plain(scalar.bytes() * lanes, scalar.bytes() * aligned_lanes))
+            TypeData::Scalar(scalar) => self.place_lanes(scalar, 1),
+            TypeData::Vector(scalar, lanes) => self.place_lanes(scalar, lanes),
+            TypeData::Opaque(_) if let Some((scalar, lanes)) = self.module.long_vector_lanes(ty) => {
+                if scalar == Scalar::Bool {
+                    return Err(Diagnostic::unsupported(Span::NONE, "a long vector of booleans in a buffer"));
+                }
+                self.place_lanes(scalar, lanes)
             }
             TypeData::Pointer(_) if !self.module.types.is_logical_pointer(ty) => Ok(Placed::plain(8, 8)),
             TypeData::Matrix { columns, rows, .. } => {
@@ -116,6 +119,17 @@ impl Packer<'_> {
                 "a buffer cannot hold a texture, a sampler or another resource",
             )),
         }
+    }
+
+    fn place_lanes(&self, scalar: Scalar, lanes: u32) -> Result<Placed> {
+        if scalar.bits() < 8 {
+            return Err(Diagnostic::error(Span::NONE, "a buffer cannot hold numbers of less than a byte"));
+        }
+        let aligned_lanes = if self.packing.aligns_vectors() { lanes.min(4).next_power_of_two() } else { 1 };
+        Ok(Placed::plain(
+            bytes(u64::from(scalar.bytes()) * u64::from(lanes))?,
+            scalar.bytes() * aligned_lanes,
+        ))
     }
 
     /// Places the vectors of a matrix or the elements of an array. `layout` is told their stride.

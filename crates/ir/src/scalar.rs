@@ -2,6 +2,8 @@
 
 use half::f16;
 
+use crate::small_float;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Bool,
@@ -16,12 +18,23 @@ pub enum Scalar {
     F16,
     F32,
     F64,
+    /// bfloat16. It and the rest are the [small floats](Self::is_small_float).
+    BF16,
+    E5M2,
+    E4M3,
+    E3M2,
+    E2M3,
+    E2M1,
+    /// A power of two, which scales a block of other small floats.
+    UE8M0,
+    /// A signed byte that counts sixty-fourths.
+    MxI8,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 12] = {
+    pub const ALL: [Scalar; 20] = {
         use Scalar::*;
-        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E5M2, E4M3, E3M2, E2M3, E2M1, UE8M0, MxI8]
     };
 
     pub fn integer(bits: u32, signed: bool) -> Option<Scalar> {
@@ -30,26 +43,34 @@ impl Scalar {
             .find(|it| it.is_integer() && it.bits() == bits && it.is_signed() == signed)
     }
 
+    /// IEEE 754's float of that width.
     pub fn float(bits: u32) -> Option<Scalar> {
-        Self::ALL.into_iter().find(|it| it.is_float() && it.bits() == bits)
+        [Self::F16, Self::F32, Self::F64].into_iter().find(|it| it.bits() == bits)
     }
 
     /// The width in a buffer, where a boolean is kept as a `u32`.
     pub const fn bits(self) -> u32 {
         match self {
-            Self::I8 | Self::U8 => 8,
-            Self::I16 | Self::U16 | Self::F16 => 16,
+            Self::E2M1 => 4,
+            Self::E3M2 | Self::E2M3 => 6,
+            Self::I8 | Self::U8 | Self::E5M2 | Self::E4M3 | Self::UE8M0 | Self::MxI8 => 8,
+            Self::I16 | Self::U16 | Self::F16 | Self::BF16 => 16,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 32,
             Self::I64 | Self::U64 | Self::F64 => 64,
         }
     }
 
     pub const fn bytes(self) -> u32 {
-        self.bits() / 8
+        self.bits().div_ceil(8)
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        self as u8 >= Self::F16 as u8
+    }
+
+    /// Whether it is one of machine learning's floats, which are stored and converted but have no arithmetic.
+    pub const fn is_small_float(self) -> bool {
+        self as u8 >= Self::BF16 as u8
     }
 
     /// Whether this is a signed integer.
@@ -76,12 +97,15 @@ impl Scalar {
     }
 
     pub const fn name(self) -> &'static str {
-        ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"][self as usize]
+        [
+            "bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64", "bf16", "fe5m2",
+            "fe4m3", "fe3m2", "fe2m3", "fe2m1", "fue8m0", "fmxint8",
+        ][self as usize]
     }
 
     /// Reflection and the dump of the typed tree use GLSL's names, whatever the source language.
     pub const fn glsl_name(self) -> &'static str {
-        const NAMES: [&str; 12] = [
+        const NAMES: [&str; Scalar::ALL.len()] = [
             "bool",
             "int8_t",
             "uint8_t",
@@ -94,13 +118,28 @@ impl Scalar {
             "float16_t",
             "float",
             "double",
+            "bfloat16_t",
+            "floate5m2_t",
+            "floate4m3_t",
+            "floate3m2_t",
+            "floate2m3_t",
+            "floate2m1_t",
+            "floatue8m0_t",
+            "floatmxint8_t",
         ];
         NAMES[self as usize]
     }
 
     /// What GLSL puts before `vec` or `sampler`.
     pub const fn glsl_prefix(self) -> &'static str {
-        ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"][self as usize]
+        match self {
+            Self::Bool => "b",
+            Self::I32 => "i",
+            Self::U32 => "u",
+            Self::F32 => "",
+            Self::F64 => "d",
+            sized => sized.name(),
+        }
     }
 }
 
@@ -129,7 +168,7 @@ impl Number {
         match scalar {
             Scalar::Bool => (value != 0).into(),
             Scalar::F32 => (value as f32).into(),
-            Scalar::F16 | Scalar::F64 => Self::from_float(scalar, value as f64),
+            _ if scalar.is_float() => Self::from_float(scalar, value as f64),
             _ => Self::from_bits(scalar, value as u64),
         }
     }
@@ -142,6 +181,7 @@ impl Number {
             Scalar::F16 => Self::from_bits(scalar, f16::from_f64(value).to_bits().into()),
             Scalar::F32 => (value as f32).into(),
             Scalar::F64 => Self::from_bits(scalar, value.to_bits()),
+            _ if scalar.is_small_float() => Self::from_bits(scalar, small_float::encode(scalar, value)),
             _ => {
                 let (least, greatest) = Self::integer_range(scalar);
                 Self::from_integer(scalar, (value as i128).clamp(least, greatest))
@@ -191,6 +231,7 @@ impl Number {
             Scalar::F16 => f16::from_bits(self.bits as u16).to_f64(),
             Scalar::F32 => f32::from_bits(self.bits as u32).into(),
             Scalar::F64 => f64::from_bits(self.bits),
+            scalar if scalar.is_small_float() => small_float::decode(scalar, self.bits),
             _ => self.to_integer() as f64,
         }
     }
@@ -199,6 +240,12 @@ impl Number {
     #[inline]
     pub fn to_bool(self) -> bool {
         if self.scalar.is_float() { self.to_float() != 0.0 } else { self.bits != 0 }
+    }
+
+    /// What [`Op::ConvertSaturated`](crate::Op::ConvertSaturated) makes of it.
+    pub fn convert_saturated(self, to: Scalar) -> Number {
+        let greatest = small_float::greatest(to);
+        Self::from_float(to, self.to_float().clamp(-greatest, greatest))
     }
 
     /// What [`Op::Convert`](crate::Op::Convert) makes of it.

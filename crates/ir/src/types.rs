@@ -370,9 +370,50 @@ impl Types {
         }
     }
 
-    /// Whether making a `ty` of so many `parts` fills a cooperative vector with one value.
+    /// The scalar and the length of a long or a cooperative vector, which are one kind of type.
+    pub fn as_long_vector(&self, ty: Type) -> Option<(Scalar, Const)> {
+        let Some(&TypeData::Opaque(handle)) = self.listed(ty) else { return None };
+        match (self[handle].op, &self[handle].operands[..]) {
+            (spirv::Op::TypeVectorIdEXT, &[OpaqueOperand::Type(lane), OpaqueOperand::Const(length)]) => {
+                Some((lane.as_scalar()?, length))
+            }
+            _ => None,
+        }
+    }
+
+    /// A known `length` is a `u32`.
+    pub fn long_vector(&mut self, scalar: Scalar, length: Const) -> Type {
+        let operands = vec![OpaqueOperand::Type(Type::of(scalar)), OpaqueOperand::Const(length)];
+        self.opaque(OpaqueData { op: spirv::Op::TypeVectorIdEXT, operands })
+    }
+
+    /// Like [`Type::with_scalar`], and also for a long vector or a cooperative matrix.
+    #[inline]
+    pub fn with_scalar(&mut self, ty: Type, scalar: Scalar) -> Type {
+        let Some(&TypeData::Opaque(handle)) = self.listed(ty) else { return ty.with_scalar(scalar) };
+        let mut data = self[handle].clone();
+        if let Some(OpaqueOperand::Type(component)) = data.operands.first_mut() {
+            *component = Type::of(scalar);
+        }
+        self.opaque(data)
+    }
+
+    /// Whether `other` is what [`Self::with_scalar`] makes of `ty`.
+    pub fn is_with_scalar(&self, ty: Type, scalar: Scalar, other: Type) -> bool {
+        match self.as_long_vector(ty) {
+            Some((_, length)) => self.as_long_vector(other) == Some((scalar, length)),
+            None => ty.scalar().is_some() && other == ty.with_scalar(scalar),
+        }
+    }
+
+    /// Whether `ty` is a vector of any length.
+    pub fn has_lanes(&self, ty: Type) -> bool {
+        ty.is_vector() || self.as_long_vector(ty).is_some()
+    }
+
+    /// Whether making a `ty` of so many `parts` fills a long vector with one value.
     pub fn is_replicated(&self, ty: Type, parts: usize) -> bool {
-        parts == 1 && matches!(self.get(ty), TypeData::Opaque(it) if self[it].op == spirv::Op::TypeVectorIdEXT)
+        parts == 1 && self.as_long_vector(ty).is_some()
     }
 
     /// Whether `ty` is an image, a sampler, both, or an acceleration structure.

@@ -106,7 +106,8 @@ fn regroup(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Val
 
 fn negated_comparison(b: &mut Builder<'_>, value: Value) -> Option<Value> {
     let (op, &[left, right]) = b.function.definition(value)? else { return None };
-    Some(b.op(op.opposite(b.type_of(left))?, &[left, right]))
+    let lane = ir::Type::of(b.module.types.scalar(b.type_of(left))?);
+    Some(b.op(op.opposite(lane)?, &[left, right]))
 }
 
 /// Drops a selection whose sides do not differ, and turns one among booleans into logic.

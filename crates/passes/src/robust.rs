@@ -26,7 +26,11 @@ pub fn clamp_accesses(module: &mut Module) -> Result<()> {
         match (b.function[inst].op, &operands[..]) {
             (Op::Element, &[whole, index]) => b.function.operands_mut(inst)[1] = clamp_element(b, whole, index)?,
             (Op::ExtractLane | Op::InsertLane, &[vector, .., index]) => {
-                let count = b.number(b.type_of(vector).lanes());
+                let ty = b.type_of(vector);
+                let count = match b.module.types.as_long_vector(ty) {
+                    Some((_, length)) => length.into(),
+                    None => b.number(ty.lanes()),
+                };
                 b.function.operands_mut(inst)[operands.len() - 1] = clamp(b, index, count);
             }
             (Op::Image(op @ (ImageOp::Read | ImageOp::Write | ImageOp::Size), mask), &[image, ..]) => {
@@ -131,6 +135,7 @@ fn clamp_element(b: &mut Builder<'_>, whole: Value, index: Value) -> Result<Valu
             let one = b.number(1u32);
             b.op(Op::Max, &[length, one])
         }
+        _ if let Some((_, length)) = b.module.types.as_long_vector(ty) => length.into(),
         _ if let Some(count) = b.module.part_count(ty) => b.number(count),
         _ => {
             let message = "this index cannot be clamped, because the array's length is unknown";

@@ -27,7 +27,7 @@ pub struct Signature {
 
 /// A set of scalar types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Domain(u16);
+pub struct Domain(u32);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pattern {
@@ -59,16 +59,17 @@ pub(crate) enum Form {
 }
 
 impl Domain {
-    pub const ANY: Domain = Domain(u16::MAX);
+    /// All but the small floats, which are widened before anything is computed.
+    pub const ANY: Domain = Domain((1 << Scalar::BF16 as u32) - 1);
 
     pub fn contains(self, scalar: Scalar) -> bool {
-        self.0 >> scalar as u16 & 1 == 1
+        self.0 >> scalar as u32 & 1 == 1
     }
 
     const fn of(mut scalars: &[Scalar]) -> Domain {
         let mut bits = 0;
         while let [scalar, rest @ ..] = scalars {
-            bits = bits | 1 << *scalar as u16;
+            bits = bits | 1 << *scalar as u32;
             scalars = rest;
         }
         Domain(bits)
@@ -78,7 +79,7 @@ impl Domain {
         use Scalar::*;
         match name {
             b"" => Self::ANY,
-            b"number" => Domain(!Self::of(&[Bool]).0),
+            b"number" => Domain(Self::ANY.0 & !Self::of(&[Bool]).0),
             b"floating" => Self::of(&[F16, F32, F64]),
             b"real" => Self::of(&[F16, F32]),
             b"integer" => Self::of(&[I8, U8, I16, U16, I32, U32, I64, U64]),

@@ -262,6 +262,21 @@ pub const IMAGE_OPCODES: &[ImageOpcode] = {
     ]
 };
 
+/// Each small float, with the encoding that `OpTypeFloat` names.
+pub const ENCODINGS: [(Scalar, spirv::FPEncoding); 8] = {
+    use spirv::FPEncoding as E;
+    [
+        (Scalar::BF16, E::BFloat16KHR),
+        (Scalar::E5M2, E::Float8E5M2EXT),
+        (Scalar::E4M3, E::Float8E4M3EXT),
+        (Scalar::E3M2, E::Float6E3M2EXT),
+        (Scalar::E2M3, E::Float6E2M3EXT),
+        (Scalar::E2M1, E::Float4E2M1EXT),
+        (Scalar::UE8M0, E::Float8UnsignedE8M0EXT),
+        (Scalar::MxI8, E::MXInt8EXT),
+    ]
+};
+
 /// The memory qualifiers, each with its decoration.
 pub const ACCESS_DECORATIONS: [(ir::Access, spirv::Decoration); 6] = {
     use {ir::Access as A, spirv::Decoration as D};

@@ -119,3 +119,20 @@ fn damaged_input_is_refused_without_a_panic() {
     assert!(refused > 0);
     assert!((0..SHADER.len()).filter(|&end| assembled(&SHADER[..end]).is_err()).count() > 0);
 }
+
+#[test]
+fn microscaling_constants_have_their_spellings() {
+    let cases = [
+        ("8 MXInt8EXT", "-1.5", "!0xa0", "-0x1.8p+0"),
+        ("8 Float8UnsignedE8M0EXT", "32", "!0x84", "0x1p+5"),
+        ("6 Float6E2M3EXT", "-7.5", "!0x3f", "-0x1.ep+2"),
+        ("4 Float4E2M1EXT", "0.5", "!1", "0x1p-1"),
+    ];
+    for (ty, decimal, bits, printed) in cases {
+        for given in [decimal, bits, printed] {
+            let module = assembled(&format!("%t = OpTypeFloat {ty}\n%c = OpConstant %t {given}")).unwrap();
+            let text = disassemble(&module, &DisassembleOptions::default()).unwrap();
+            assert!(text.ends_with(&format!(" {printed}\n")), "{text}");
+        }
+    }
+}

@@ -111,3 +111,15 @@ fn a_statement_without_effect_is_a_use_when_bindings_are_mapped() {
         assert!(printed.contains(expected), "{printed}");
     }
 }
+
+#[test]
+fn an_extension_is_whole_or_says_that_it_is_missing() {
+    let vectors = b"#version 450\n#extension GL_NV_cooperative_vector : require\n
+        void main() { coopvecNV<float, 5> a, b; coopvecNV<int, 5> i; a = tanh(max(a, b)); i = min(i, i); }";
+    let counters = b"#version 410\n#extension GL_ARB_shader_atomic_counters : require\nvoid main() {}";
+    let folder = Folder::with(&[("a.comp", vectors), ("b.vert", counters)]);
+    let printed = folder.output("glslc --target-env=vulkan1.3 -S -o - a.comp");
+    assert!(["FMax", "Tanh", "SMin"].iter().all(|it| printed.contains(it)), "{printed}");
+    let (_, message) = folder.run(&["glslang", "b.vert"]);
+    assert!(message.contains("extension not supported: GL_ARB_shader_atomic_counters"), "{message}");
+}

@@ -56,7 +56,7 @@ pub const OPERATIONS: [(&str, Atomic, usize); 10] = [
     ("Store", Atomic::Store, 1),
 ];
 
-pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
+pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &[Expr]) -> Result<Option<Expr>> {
     let is_image = name.text.starts_with("image");
     let span = name.span;
     let suffix = name.text.strip_prefix(if is_image { "imageAtomic" } else { "atomic" });
@@ -65,7 +65,7 @@ pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argum
     };
     let mut passed = Arguments::from_slice(&arguments[..arguments.len().min(1)]);
     let ty = match (passed.first().map(|&it| cx.program.type_of(it)), is_image) {
-        (Some(ty @ Type::Numeric(_, Shape::Scalar)), false) => {
+        (Some(ty @ Type::Numeric(_, Shape::Scalar | Shape::Vector(_))), false) => {
             check_atomic_memory(cx, name, kind, arguments[0])?;
             ty
         }
@@ -77,12 +77,19 @@ pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argum
             for (&argument, &ty) in arguments[1..].iter().zip(&wanted[..1 + usize::from(image.multisampled)]) {
                 passed.push(convert(&cx.dialect, &mut cx.program, argument, ty)?);
             }
-            Type::of(image.scalar)
+            match image.format {
+                ImageFormat::Rg16f => Type::vector(Scalar::F16, 2),
+                ImageFormat::Rgba16f => Type::vector(Scalar::F16, 4),
+                _ => Type::of(image.scalar),
+            }
         }
         _ => return Err(no_overload(&cx.names, &cx.program, name, arguments)),
     };
     let address = passed.len();
-    let gate = ty.scalar().and_then(|scalar| gate(kind, scalar));
+    let gate = gate(kind, ty);
+    if ty.shape() != Shape::Scalar {
+        cx.program.tree.module.note_spirv_only("an atomic operation on a vector", span);
+    }
     let Some((gate, (values, controls))) = gate.zip(arguments[address..].split_at_checked(count)) else {
         return Err(no_overload(&cx.names, &cx.program, name, arguments));
     };
@@ -125,7 +132,9 @@ fn check_atomic_image(
         name.span,
     )?;
     let is_parameter = interface.space_of(program, argument).is_none();
-    let fits = is_parameter || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui);
+    let fits = is_parameter
+        || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui)
+        || matches!(image.format, F::Rg16f | F::Rgba16f) && dialect.has("NV_shader_atomic_fp16_vector");
     ensure!(fits, name.span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
     Ok(())
 }
@@ -155,8 +164,15 @@ fn atomic_op(
     Ok(Some(Op::Atomic(kind, scope, semantics)))
 }
 
-/// What makes `kind` available on memory that holds `scalar`, if anything does.
-fn gate(kind: Atomic, scalar: Scalar) -> Option<Gate> {
+/// What makes `kind` available on memory that holds a `ty`, if anything does.
+fn gate(kind: Atomic, ty: Type) -> Option<Gate> {
+    let scalar = ty.scalar().filter(|scalar| !scalar.is_small_float())?;
+    if let Shape::Vector(lanes) = ty.shape() {
+        let exists = scalar == Scalar::F16
+            && lanes != 3
+            && matches!(kind, Atomic::Add | Atomic::Min | Atomic::Max | Atomic::Exchange);
+        return exists.then_some(with("NV_shader_atomic_fp16_vector"));
+    }
     let is_basic = matches!(kind, Atomic::Exchange | Atomic::Load | Atomic::Store | Atomic::Add);
     Some(match scalar {
         Scalar::I32 | Scalar::U32 => ALWAYS,
@@ -176,12 +192,18 @@ fn scope_numbered(number: u32) -> Result<Scope> {
         .ok_or_else(|| Diagnostic::error(base::Span::NONE, format!("{number} is not a scope")))
 }
 
-pub fn lower(l: &mut Lowerer<'_>, call: AtomicCall, arguments: &[Expr]) -> Result<Value> {
+pub fn lower(l: &mut Lowerer<'_>, call: AtomicCall, arguments: &[Expr], ty: ir::Type) -> Result<Value> {
     let mut target = pointer(l, arguments[0])?;
     if call.address > 1 {
         let at = l.values(&arguments[1..call.address])?;
         let sample = at.get(1).copied().unwrap_or_else(|| l.b.number(0u32));
-        target = l.b.op(Op::TexelPointer, &[target, at[0], sample]);
+        let operands = [target, at[0], sample];
+        let texel = if ty.is_vector() {
+            l.b.module.types.pointer(ty, Space::Image, None)
+        } else {
+            l.b.result_type(Op::TexelPointer, &operands)
+        };
+        target = l.b.emit(Op::TexelPointer, texel, &operands);
     }
     // The IR takes the value to compare with last, and the source evaluates it first.
     let mut operands = arguments[call.address..]

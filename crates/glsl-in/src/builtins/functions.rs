@@ -483,6 +483,69 @@ functions! {
         "hitObjectGetLSSPositionsNV" => "void (ref @h, out @r)" => Written(S::HitObjectGetLSSPositionsNV, 0);
         "hitObjectGetLSSRadiiNV" => "void (ref @h, out @r)" => Written(S::HitObjectGetLSSRadiiNV, 0);
     }
+    with("EXT_shader_invocation_reorder").only(TRACING) => {
+        "hitObjectTraceRayEXT" => "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, int)"
+            => Located(S::HitObjectTraceRayEXT, PAYLOAD);
+        "hitObjectTraceRayMotionEXT" => "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, float, int)"
+            => Located(S::HitObjectTraceRayMotionEXT, PAYLOAD);
+        "hitObjectRecordFromQueryEXT" => "void (ref @e, ref @q, uint, int, ? uint)"
+            => Located(S::HitObjectRecordFromQueryEXT, Space::HitObjectAttributeEXT);
+        "hitObjectRecordMissEXT" =>
+            "void (ref @e, uint, uint, float3, float, float3, float)" => Spirv(S::HitObjectRecordMissEXT);
+        "hitObjectRecordMissMotionEXT" =>
+            "void (ref @e, uint, uint, float3, float, float3, float, float)" => Spirv(S::HitObjectRecordMissMotionEXT);
+        "hitObjectRecordEmptyEXT" => "void (ref @e)" => Spirv(S::HitObjectRecordEmptyEXT);
+        "hitObjectExecuteShaderEXT" => "void (ref @e, int)" => Located(S::HitObjectExecuteShaderEXT, PAYLOAD);
+        "hitObjectGetAttributesEXT" =>
+            "void (ref @e, int)" => Located(S::HitObjectGetAttributesEXT, Space::HitObjectAttributeEXT);
+        "hitObjectSetShaderBindingTableRecordIndexEXT" =>
+            "void (ref @e, uint)" => Spirv(S::HitObjectSetShaderBindingTableRecordIndexEXT);
+        "hitObjectGetIntersectionTriangleVertexPositionsEXT" =>
+            "void (ref @e, out @r)" => Written(S::HitObjectGetIntersectionTriangleVertexPositionsEXT, 0);
+        "hitObjectIsEmptyEXT" => "bool (ref @e)" => Spirv(S::HitObjectIsEmptyEXT);
+        "hitObjectIsMissEXT" => "bool (ref @e)" => Spirv(S::HitObjectIsMissEXT);
+        "hitObjectIsHitEXT" => "bool (ref @e)" => Spirv(S::HitObjectIsHitEXT);
+        "hitObjectGetRayTMinEXT" => "float (ref @e)" => Spirv(S::HitObjectGetRayTMinEXT);
+        "hitObjectGetRayTMaxEXT" => "float (ref @e)" => Spirv(S::HitObjectGetRayTMaxEXT);
+        "hitObjectGetCurrentTimeEXT" => "float (ref @e)" => Spirv(S::HitObjectGetCurrentTimeEXT);
+        "hitObjectGetObjectRayOriginEXT" => "float3 (ref @e)" => Spirv(S::HitObjectGetObjectRayOriginEXT);
+        "hitObjectGetObjectRayDirectionEXT" => "float3 (ref @e)" => Spirv(S::HitObjectGetObjectRayDirectionEXT);
+        "hitObjectGetWorldRayOriginEXT" => "float3 (ref @e)" => Spirv(S::HitObjectGetWorldRayOriginEXT);
+        "hitObjectGetWorldRayDirectionEXT" => "float3 (ref @e)" => Spirv(S::HitObjectGetWorldRayDirectionEXT);
+        "hitObjectGetObjectToWorldEXT" => "float<43> (ref @e)" => Spirv(S::HitObjectGetObjectToWorldEXT);
+        "hitObjectGetWorldToObjectEXT" => "float<43> (ref @e)" => Spirv(S::HitObjectGetWorldToObjectEXT);
+        "hitObjectGetInstanceCustomIndexEXT" => "int (ref @e)" => Spirv(S::HitObjectGetInstanceCustomIndexEXT);
+        "hitObjectGetInstanceIdEXT" => "int (ref @e)" => Spirv(S::HitObjectGetInstanceIdEXT);
+        "hitObjectGetGeometryIndexEXT" => "int (ref @e)" => Spirv(S::HitObjectGetGeometryIndexEXT);
+        "hitObjectGetPrimitiveIndexEXT" => "int (ref @e)" => Spirv(S::HitObjectGetPrimitiveIndexEXT);
+        "hitObjectGetRayFlagsEXT" => "uint (ref @e)" => Spirv(S::HitObjectGetRayFlagsEXT);
+        "hitObjectGetHitKindEXT" => "uint (ref @e)" => Spirv(S::HitObjectGetHitKindEXT);
+        "hitObjectGetShaderBindingTableRecordIndexEXT" =>
+            "uint (ref @e)" => Spirv(S::HitObjectGetShaderBindingTableRecordIndexEXT);
+        "hitObjectGetShaderRecordBufferHandleEXT" =>
+            "uint2 (ref @e)" => Spirv(S::HitObjectGetShaderRecordBufferHandleEXT);
+    }
+    with("EXT_shader_invocation_reorder").only(GENERATION) => {
+        "reorderThreadEXT" => "void (uint, uint)" => Spirv(S::ReorderThreadWithHintEXT),
+            "void (ref @e)" => Spirv(S::ReorderThreadWithHitObjectEXT),
+            "void (ref @e, uint, uint)" => Spirv(S::ReorderThreadWithHitObjectEXT);
+        "hitObjectReorderExecuteEXT" => "void (ref @e, int)" => Located(S::HitObjectReorderExecuteShaderEXT, PAYLOAD),
+            "void (ref @e, uint, uint, int)" => Located(S::HitObjectReorderExecuteShaderEXT, PAYLOAD);
+        "hitObjectTraceReorderExecuteEXT" =>
+            "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, int)"
+            => Located(S::HitObjectTraceReorderExecuteEXT, PAYLOAD),
+            "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, uint, uint, int)"
+            => Located(S::HitObjectTraceReorderExecuteEXT, PAYLOAD);
+        "hitObjectTraceMotionReorderExecuteEXT" =>
+            "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, float, int)"
+            => Located(S::HitObjectTraceMotionReorderExecuteEXT, PAYLOAD),
+            "void (ref @e, @a, uint, uint, uint, uint, uint, float3, float, float3, float, float, uint, uint, int)"
+            => Located(S::HitObjectTraceMotionReorderExecuteEXT, PAYLOAD);
+    }
+    crate::keywords::TILE_IMAGES => {
+        "depthAttachmentReadEXT" => "float (? int)" => Spirv(S::DepthAttachmentReadEXT);
+        "stencilAttachmentReadEXT" => "uint (? int)" => Spirv(S::StencilAttachmentReadEXT);
+    }
     with("NV_displacement_micromap") => {
         "fetchMicroTriangleVertexPositionNV" =>
             "float3 (@a, int, int, int, int2)" => Spirv(S::FetchMicroTriangleVertexPositionNV);

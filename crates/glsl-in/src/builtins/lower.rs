@@ -6,7 +6,7 @@ use sema::{Expr, ExprKind, Language, Lowerer, Place, Purity, Shape, Type};
 use spirv::Decoration;
 
 use super::atomic::{self, AtomicCall};
-use super::cooperative::{self, CooperativeCall};
+use super::raw;
 use super::texture::{self, ImageCall};
 use crate::program::Class;
 
@@ -42,11 +42,10 @@ pub enum Action {
     Atomic(AtomicCall),
     ScopedBarrier,
     Image(ImageCall),
-    Cooperative(CooperativeCall),
-    CooperativeLength,
-    ScaleCooperative,
-    /// A cooperative type from its components.
-    Fill,
+    /// With the mask of its optional operands.
+    Footprint(u32),
+    /// A constructor that makes or takes a long vector, lane by lane.
+    Gather,
     /// A SPIR-V instruction with the arguments as its operands.
     Spirv(spirv::Op),
     /// One with a scope before them.
@@ -73,8 +72,8 @@ impl Action {
     pub fn purity(self) -> Purity {
         use Action::*;
         match self {
-            Apply(_) | Emit(_) | Compare(_) | Matrix | Pick | OfThree(_) | Fill => Purity::Constant,
-            Derivative(_) | ScaleCooperative | CooperativeLength => Purity::Harmless,
+            Apply(_) | Emit(_) | Compare(_) | Matrix | Pick | OfThree(_) | Gather => Purity::Constant,
+            Derivative(_) => Purity::Harmless,
             Image(call) if !call.writes() => Purity::Reading,
             _ => Purity::Writing,
         }
@@ -96,9 +95,10 @@ impl Language for Intrinsics {
     fn lower_intrinsic(&self, l: &mut Lowerer<'_>, row: u32, arguments: &[Expr], ty: Type) -> Result<Value> {
         let lowered = l.lower_type(ty);
         match self.0[row as usize] {
-            Action::Atomic(call) => atomic::lower(l, call, arguments),
+            Action::Atomic(call) => atomic::lower(l, call, arguments, lowered),
             Action::Image(call) => texture::lower(l, call, arguments, ty),
-            Action::Cooperative(call) => cooperative::lower(l, call, arguments, lowered),
+            Action::Footprint(mask) => texture::footprint::lower(l, mask, arguments),
+            Action::Gather => gather(l, arguments, ty),
             Action::ScopedBarrier => atomic::lower_barrier(l, arguments),
             Action::Split(op) => split(l, op, arguments, ty),
             Action::Carry(op) => carry(l, op, arguments),
@@ -106,10 +106,10 @@ impl Language for Intrinsics {
             Action::Compare(op) => compare(l, op, arguments),
             Action::ArrayLength => {
                 let pointer = pointer(l, arguments[0])?;
-                let length = l.b.op(Op::ArrayLength, &[pointer]);
-                Ok(l.b.convert(length, Scalar::I32))
+                let scalar = lowered.scalar().unwrap_or(Scalar::I32);
+                let length = l.b.emit(Op::ArrayLength, ir::Type::of(scalar.to_unsigned()), &[pointer]);
+                Ok(l.b.convert(length, scalar))
             }
-            Action::CooperativeLength => Ok(cooperative::length(l, arguments[0])),
             Action::Print => {
                 let ExprKind::String(format) = &l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
                 let values = l.values(&arguments[1..])?;
@@ -129,9 +129,7 @@ impl Language for Intrinsics {
                     &values,
                 ))
             }
-            Action::Raw(raw, places) => {
-                operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into())
-            }
+            Action::Raw(raw, places) => raw::lower(l, raw, places, arguments, lowered),
             Action::Written(op, places) => {
                 let last = arguments.len() - 1;
                 let target = arguments[arguments.len() - 1];
@@ -172,7 +170,7 @@ impl Language for Intrinsics {
     }
 }
 
-pub(super) fn instruction(
+fn instruction(
     b: &mut Builder<'_>,
     set: &str,
     opcode: u32,
@@ -218,7 +216,7 @@ fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type
         Action::Emit(op) => b.emit(op, ty, values),
         Action::Apply(op) | Action::Ordered(op) | Action::Lanewise(op) => {
             let result = b.op(op, values);
-            ty.scalar().map_or(result, |scalar| b.convert(result, scalar))
+            b.module.types.scalar(ty).map_or(result, |scalar| b.convert(result, scalar))
         }
         // Vulkan has derivatives of 32-bit floats only.
         Action::Derivative(op) => {
@@ -255,10 +253,29 @@ fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type
             b.raw(op, Effect::Write, ty, &operands)
         }
         Action::Filter(op) => filter(b, op, values, ty),
-        Action::Fill | Action::ScaleCooperative => cooperative::on_values(b, action, values, ty),
         Action::Spirv(op) | Action::EachLane(op) => b.raw(op, Effect::Write, ty, values),
         _ => b.module.undefined(ty).into(),
     }
+}
+
+/// A `ty` from the first lanes of the `arguments`.
+fn gather(l: &mut Lowerer<'_>, arguments: &[Expr], ty: Type) -> Result<Value> {
+    let lowered = l.lower_type(ty);
+    let long = l.b.module.long_vector_lanes(lowered);
+    let wanted = long.map_or(ty.shape().count(), |(_, lanes)| lanes);
+    let mut lanes = Vec::new();
+    for &argument in arguments {
+        let value = l.value(argument)?;
+        match l.b.module.long_vector_lanes(l.b.type_of(value)) {
+            // A length that is specialized may be 0 until then.
+            Some((_, count)) => lanes.extend((0..count.clamp(1, wanted)).map(|lane| l.b.extract(value, lane))),
+            None => l.leaves(value, l.exprs[argument].ty, &mut lanes)?,
+        }
+    }
+    lanes.truncate(wanted as usize);
+    let Some((scalar, _)) = long else { return l.fill(ty, &mut lanes.into_iter()) };
+    let lanes: Operands = lanes.into_iter().map(|lane| l.b.convert(lane, scalar)).collect();
+    Ok(l.b.construct(lowered, &lanes))
 }
 
 /// What the source does not cover comes from the identity.
@@ -291,7 +308,7 @@ fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> 
     let is_specialized = values.iter().all(|it| it.as_const().is_some());
     match ty {
         Type::Numeric(_, Shape::Scalar) => l.b.op(op, &values),
-        Type::Numeric(_, Shape::Vector(_)) if !is_specialized => {
+        Type::Numeric(_, Shape::Vector(_)) | Type::Object(_) if !is_specialized || ty.base().is_none() => {
             let lanes = l.b.op(op, &values);
             l.b.op(reduce, &[lanes])
         }
@@ -310,7 +327,10 @@ fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Va
     let second = l.b.op(op, &[value]);
     if op != Op::Trunc {
         let significand = l.b.op(Op::Significand, &[value]);
-        l.assign(arguments[1], second, ty.with_base(Scalar::I32))?;
+        let exponents = l.exprs[arguments[1]].ty;
+        let lowered = l.lower_type(exponents);
+        let second = l.b.convert(second, l.b.module.types.scalar(lowered).unwrap_or(Scalar::I32));
+        l.assign(arguments[1], second, exponents)?;
         return Ok(significand);
     }
     // An infinity has no fraction, though the difference would be NaN.
@@ -331,7 +351,8 @@ fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
         Op::Sub => l.b.op(Op::Less, &values),
         _ => l.b.op(Op::MulHigh, &values),
     };
-    let high = l.b.convert(high, ty.scalar().unwrap_or(Scalar::U32));
+    let high =
+        l.b.convert(high, l.b.module.types.scalar(l.b.type_of(low)).unwrap_or(Scalar::U32));
     l.assign_all(&arguments[2..], &[high, low], ty)?;
     Ok(low)
 }

@@ -3,7 +3,12 @@
 pub mod atomic;
 pub mod cooperative;
 pub mod functions;
+mod integer;
+mod long_vectors;
 pub mod lower;
+mod partitioned;
+mod raw;
+mod small_floats;
 #[cfg(test)]
 mod snapshot;
 pub mod texture;
@@ -18,6 +23,12 @@ use sema::{Arguments, Base, Direction, Domain, Expr, ExprKind, Instance, Rules, 
 use crate::body::Body;
 use crate::builtins::atomic::atomic_call;
 use crate::builtins::cooperative::cooperative_call;
+use crate::builtins::integer::integer_call;
+use crate::builtins::long_vectors::LongVectors;
+use crate::builtins::partitioned::partitioned_call;
+use crate::builtins::raw::RawCall;
+use crate::builtins::small_floats::{bfloat_dot, small_float_call};
+use crate::builtins::texture::footprint::footprint_call;
 use crate::builtins::texture::texture_call;
 use crate::context::Context;
 use crate::dialect::Dialect;
@@ -25,7 +36,7 @@ use crate::dialect::{NEVER, since, stages};
 use crate::error::{ensure, error};
 use crate::expression::call::{no_overload, pass_argument, passing_rank};
 use crate::interface::Interface;
-use crate::program::{Class, Program};
+use crate::program::Program;
 use crate::tokens::Identifier;
 
 /// The checker's side of `sema`'s notation for signatures.
@@ -52,15 +63,15 @@ impl Rules for Fitting<'_> {
             .map(Base::from)
     }
 
-    /// An `a`cceleration structure, a ray `q`uery, a `h`it object, an `i`mage, an a`r`ray, or the `f`irst argument's.
+    /// An `a`cceleration structure, a ray `q`uery, a `h`it object of NVIDIA's or an `e`xtension's, an `i`mage, an a`r`ray, or the `f`irst argument's.
     fn named(&self, name: u8, argument: Option<Type>) -> Option<Type> {
         let program = self.program;
+        let is_opaque = |ty, op| program.opaque_data(ty).is_some_and(|data| data.op == op);
         match name {
             b'a' => argument.filter(|&it| program.object_data(it) == Some(TypeData::AccelerationStructure)),
             b'q' => argument.filter(|&it| program.object_data(it) == Some(TypeData::RayQuery)),
-            b'h' => {
-                argument.filter(|&it| program.class_of(it) == Some(Class::Query) && program.opaque_data(it).is_some())
-            }
+            b'h' => argument.filter(|&it| is_opaque(it, spirv::Op::TypeHitObjectNV)),
+            b'e' => argument.filter(|&it| is_opaque(it, spirv::Op::TypeHitObjectEXT)),
             b'i' => argument.filter(|&it| program.image_of(it).is_some()),
             b'r' => argument.filter(|it| matches!(it, Type::Array(_))),
             _ => self.first,
@@ -78,7 +89,13 @@ pub fn built_in_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arg
         return rowless_call(cx, name, arguments);
     };
     cx.dialect.require(gate, name.text, name.span)?;
-    let types: smallvec::SmallVec<[Type; 6]> = arguments.iter().map(|&it| cx.program.type_of(it)).collect();
+    if name.text == "dot"
+        && let Some(call) = bfloat_dot(&mut cx.program, arguments, name.span)?
+    {
+        return Ok(Some(call));
+    }
+    let mut types: smallvec::SmallVec<[Type; 6]> = arguments.iter().map(|&it| cx.program.type_of(it)).collect();
+    let long_vectors = LongVectors::disguise(&cx.program, name.text, &mut types);
     let rules = Fitting { dialect: &cx.dialect, program: &cx.program, first: types.first().copied() };
     let fitting = overloads.iter().filter_map(|(signature, action)| {
         let instance = signature.instantiate(&types, &rules)?;
@@ -87,9 +104,12 @@ pub fn built_in_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arg
         };
         Some((types.iter().zip(&instance.parameters).map(cost).sum::<Option<u32>>()?, instance, *action))
     });
-    let Some((_, instance, action)) = fitting.min_by_key(|it| it.0) else {
+    let Some((_, mut instance, action)) = fitting.min_by_key(|it| it.0) else {
         return Err(no_overload(&cx.names, &cx.program, name, arguments));
     };
+    if let Some(long_vectors) = long_vectors {
+        long_vectors.restore(&mut cx.program, &mut instance, action);
+    }
     let mut passed = Arguments::new();
     for (&argument, &(ty, direction)) in arguments.iter().zip(&instance.parameters) {
         passed.push(pass_argument(cx, argument, ty, direction)?);
@@ -99,13 +119,13 @@ pub fn built_in_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arg
 
 /// The built-in functions that have no row in the table.
 fn rowless_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-    if let Some(call) = atomic_call(cx, name, arguments)? {
-        return Ok(Some(call));
+    let families = [atomic_call, texture_call, cooperative_call, small_float_call, partitioned_call, footprint_call];
+    for family in families {
+        if let Some(call) = family(cx, name, arguments)? {
+            return Ok(Some(call));
+        }
     }
-    if let Some(call) = texture_call(cx, name, arguments)? {
-        return Ok(Some(call));
-    }
-    if let Some(call) = cooperative_call(cx, name, arguments)? {
+    if let Some(call) = integer_call(&cx.dialect, &cx.names, &mut cx.program, name, arguments)? {
         return Ok(Some(call));
     }
     irregular_call(&cx.dialect, &mut cx.program, &cx.body, name, arguments)
@@ -140,12 +160,9 @@ fn finish_call(
         }
         Action::Apply(Op::BitCount | Op::FindLsb | Op::FindMsb) => {
             let own = cx.program.type_of(arguments[0]);
-            return cx.program.intrinsic(
-                action,
-                &arguments,
-                own.with_base(own.scalar().map_or(Scalar::I32, Scalar::to_signed)),
-                span,
-            );
+            let signed = cx.program.scalar_of(own).map_or(Scalar::I32, Scalar::to_signed);
+            let ty = cx.program.with_scalar(own, signed);
+            return cx.program.intrinsic(action, &arguments, ty, span);
         }
         Action::Interpolate(_) | Action::Extended("SPV_AMD_shader_explicit_vertex_parameter", _) => {
             ensure!(
@@ -178,9 +195,10 @@ fn finish_call(
             if matches!(op, spirv::Op::TraceNV | spirv::Op::ExecuteCallableNV) {
                 cx.program.constant(arguments[last])?;
             } else {
-                let variable = variable_at_location(&mut cx.program, &mut cx.interface, arguments[last], space)?;
-                arguments[last] = cx.program.mention(variable, span)?;
-                places |= 1 << last;
+                let index = locate_operand(op, &mut arguments);
+                let variable = variable_at_location(&mut cx.program, &mut cx.interface, arguments[index], space)?;
+                arguments[index] = cx.program.mention(variable, span)?;
+                places |= 1 << index;
             }
             action = Action::Spirv(op);
         }
@@ -206,7 +224,7 @@ fn finish_call(
 }
 
 /// A core instruction with so many operands, of which `places` marks the pointers.
-pub fn raw_action(program: &mut Program, op: spirv::Op, count: usize, places: u64) -> Action {
+fn raw_action(program: &mut Program, op: spirv::Op, count: usize, places: u64) -> Action {
     let data = ir::RawData {
         set: "".into(),
         opcode: op.0,
@@ -214,6 +232,20 @@ pub fn raw_action(program: &mut Program, op: spirv::Op, count: usize, places: u6
         effect: ir::Effect::Write,
     };
     Action::Raw(program.tree.module.raws.push(data), places)
+}
+
+/// Puts the argument that is a location where the instruction has its operand, and tells where that is.
+fn locate_operand(op: spirv::Op, arguments: &mut [Expr]) -> usize {
+    let index = match op {
+        spirv::Op::HitObjectRecordFromQueryEXT => return 3,
+        // Hints for reordering stand before the location in a call, and after it in an instruction.
+        spirv::Op::HitObjectReorderExecuteShaderEXT => 1,
+        spirv::Op::HitObjectTraceReorderExecuteEXT => 11,
+        spirv::Op::HitObjectTraceMotionReorderExecuteEXT => 12,
+        _ => arguments.len() - 1,
+    };
+    arguments[index..].rotate_right(1);
+    index
 }
 
 /// The payload or the like at a location.
@@ -270,6 +302,17 @@ fn irregular_call(
                 "only numbers can be printed"
             );
             program.intrinsic(Action::Print, arguments, Type::Void, span)?
+        }
+        ("colorAttachmentReadEXT", &[attachment, ref sample @ ..])
+            if let Some(image) = program.image_of(program.type_of(attachment))
+                && image.dim == ir::Dim::TileImageDataEXT
+                && sample.len() <= 1 =>
+        {
+            let mut call = RawCall::new(spirv::Op::ColorAttachmentReadEXT, &[attachment]);
+            if let &[sample] = sample {
+                call = call.values(&[crate::conversion::convert(dialect, program, sample, Type::I32)?]);
+            }
+            call.giving(program, Type::vector(image.scalar, 4), span)?
         }
         ("barrier", []) => {
             dialect.require(crate::dialect::only(stages::CONTROL | stages::WORKGROUPS), name.text, span)?;

@@ -31,6 +31,8 @@ const STAGES: &[(Stage, &str)] = &[
 
 const PAYLOADS: &str = "
     #extension GL_NV_shader_invocation_reorder : require
+    #extension GL_EXT_shader_invocation_reorder : require
+    layout(location = 1) hitObjectAttributeEXT float later_attributes;
     layout(location = 1) rayPayloadEXT float payload;
     layout(location = 1) callableDataEXT float callable;
     layout(location = 1) hitObjectAttributeNV float attributes;";
@@ -61,6 +63,7 @@ fn named(letter: u8, name: char, function: &str) -> String {
         b'a' => format!("{uniform} accelerationStructureEXT {name};"),
         b'i' => format!("{uniform} sampler2D {name};"),
         b'h' => format!("hitObjectNV {name};"),
+        b'e' => format!("hitObjectEXT {name};"),
         b'q' => format!("rayQueryEXT {name};"),
         _ if function.contains("Radii") => format!("float {name}[2];"),
         _ => format!("vec3 {name}[{}];", if function.contains("Triangle") { 3 } else { 2 }),

@@ -144,7 +144,7 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
         }
         space = Space::StorageBuffer;
     }
-    let index = match earlier_block(&p.cx.names, &p.cx.program, &p.cx.interface, name, space) {
+    let index = match earlier_block(p.cx, name, space) {
         Some(index) => {
             let is_linked = p.cx.names.linked_entity(name.symbol).is_some() && p.cx.names.own(name.symbol).is_none();
             let is_alike = has_members(
@@ -210,14 +210,10 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
 }
 
 /// The block that leaves no room for another of this name in this space.
-fn earlier_block(
-    names: &Names<'_>,
-    program: &Program,
-    interface: &Interface,
-    name: Identifier<'_>,
-    space: Space,
-) -> Option<usize> {
-    let is_single = matches!(space, Space::PushConstant | Space::ShaderRecordBufferKHR);
+fn earlier_block(cx: &Context<'_>, name: Identifier<'_>, space: Space) -> Option<usize> {
+    let Context { dialect, names, program, interface, .. } = cx;
+    let is_single =
+        space == Space::ShaderRecordBufferKHR || space == Space::PushConstant && !dialect.has("NV_push_constant_bank");
     if !is_single && names.find(name.symbol).is_none() && names.linked_entity(name.symbol).is_none() {
         return None;
     }
@@ -253,6 +249,13 @@ fn block_space(dialect: &Dialect, names: &Names<'_>, qualifiers: &Qualifiers, sp
         Id::BufferReference => Some(Space::PhysicalStorageBuffer),
         _ => None,
     });
+    let is_banked =
+        qualifiers.has(Id::Number(Decoration::BankNV)) || qualifiers.has(Id::Number(Decoration::MemberOffsetNV));
+    ensure!(
+        !is_banked || special == Some(Space::PushConstant),
+        span,
+        "only push constants lie in a bank"
+    );
     let is_bound = qualifiers.has(Id::Binding) || qualifiers.has(Id::Set);
     ensure!(
         !is_bound || special.is_none_or(|it| it == Space::PhysicalStorageBuffer),
@@ -308,7 +311,7 @@ fn block_fields(
         check_member(&cx.names, &cx.program, space, block, member)?;
         let Member { name, ty, qualifiers } = member;
         let may_be_open = index == last && block.space == Some(Space::StorageBuffer)
-            || !cx.dialect.is_es && block.space != Some(Space::StorageBuffer)
+            || !cx.dialect.is_es && space != Space::PhysicalStorageBuffer
             || qualifiers.words.contains(Words::PER_VIEW);
         ensure!(
             may_be_open || !cx.program.is_unsized(*ty),

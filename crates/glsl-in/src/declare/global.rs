@@ -88,6 +88,12 @@ pub fn declare_global(
         } else {
             Space::UniformConstant
         };
+    } else if space == Space::TileImageEXT {
+        ensure!(is_attachment(&cx.program, ty), span, "only an attachment can be a tile image");
+        ensure!(qualifiers.has(Id::Location), span, "a tile image needs a `layout(location = ...)`");
+        qualifiers.permit(Words::VALUE, "a tile image")?;
+        check_layout(&cx.names, qualifiers, Sites::PAYLOAD)?;
+        cx.program.tree.module.note_spirv_only("a tile image", span);
     } else {
         check_storage(cx, ty, space, qualifiers, span)?;
     }
@@ -102,6 +108,12 @@ pub fn declare_global(
         initialize(&cx.dialect, &mut cx.program, &cx.interface, variable, value, span)?;
     }
     Ok(())
+}
+
+fn is_attachment(program: &Program, ty: Type) -> bool {
+    program
+        .image_of(program.tree.types.innermost(ty))
+        .is_some_and(|image| image.dim == Dim::TileImageDataEXT)
 }
 
 /// The array without a length that this declaration repeats.
@@ -123,6 +135,12 @@ fn check_storage(cx: &Context<'_>, ty: Type, space: Space, qualifiers: &Qualifie
         span,
         "`{}` must be a uniform or a parameter",
         cx.program.describe(ty)
+    );
+    let is_below_byte = |part| cx.program.scalar_of(part).is_some_and(|scalar| scalar.bits() < 8);
+    ensure!(
+        space == Space::Private || !cx.program.contains(ty, is_below_byte),
+        span,
+        "a variable with this storage cannot hold numbers of less than a byte"
     );
     let (words, site) = match space {
         Space::Input => (Words::IN | Words::INTERFACE, Sites::INPUT),
@@ -161,6 +179,14 @@ pub fn check_interface(
         !program.contains(ty, |it| it.scalar() == Some(Scalar::Bool)),
         span,
         "an input or output cannot hold a `bool`"
+    );
+    let is_computed_only =
+        |part: Type| program.component_of(part).is_some() || part.scalar().is_some_and(Scalar::is_small_float);
+    ensure!(
+        !program.contains(ty, is_computed_only),
+        span,
+        "an input or output cannot be `{}`",
+        program.describe(ty)
     );
     let is_patch_allowed = (space == Space::Output) == (stage == Stage::TessellationControl);
     ensure!(
@@ -211,6 +237,7 @@ fn handle_type(
     span: Span,
 ) -> Result<Type> {
     check_layout(names, qualifiers, Sites::HANDLE)?;
+    ensure!(!is_attachment(program, ty), span, "an attachment is a `tileImageEXT`, not a uniform");
     let inner = program.tree.types.innermost(ty);
     let image = program.image_of(inner).filter(|image| image.storage);
     let has_memory = image.is_some() || program.opaque_data(inner).is_some();
@@ -373,7 +400,7 @@ fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, q
         span,
         "this needs a `location` too"
     );
-    let is_limited = cx.dialect.is_es && (cx.dialect.stage, space) == (Stage::Fragment, Space::Output);
+    let is_limited = (cx.dialect.stage, space) == (Stage::Fragment, Space::Output);
     ensure!(!is_limited || io.location < Some(32), span, "there are at most 32 colour attachments");
     Ok(())
 }

@@ -5,6 +5,7 @@ use spirv::Decoration;
 
 use super::layout::{Id, Sites};
 use crate::dialect::{ALWAYS, Gate, NEVER, only, since, stages::*, with};
+use crate::keywords::TILE_IMAGES;
 
 type Row = (Id, Sites, Gate);
 
@@ -58,6 +59,17 @@ fn storage(name: &str) -> Option<Row> {
             Id::Flag(Decoration::HitObjectShaderRecordBufferNV),
             Sites::STORAGE_BLOCK,
             with("NV_shader_invocation_reorder"),
+        ),
+        "hitobjectshaderrecordext" => (
+            Id::Flag(Decoration::HitObjectShaderRecordBufferEXT),
+            Sites::STORAGE_BLOCK,
+            with("EXT_shader_invocation_reorder"),
+        ),
+        "bank" => (Id::Number(Decoration::BankNV), Sites::UNIFORM_BLOCK, with("NV_push_constant_bank")),
+        "member_offset" => (
+            Id::Number(Decoration::MemberOffsetNV),
+            Sites::UNIFORM_BLOCK,
+            with("NV_push_constant_bank"),
         ),
         "std140" => (Id::Packing(Packing::Std140), packed, ALWAYS),
         "std430" => (Id::Packing(Packing::Std430), packed, ALWAYS),
@@ -142,6 +154,9 @@ fn fragment(name: &str) -> Option<Row> {
         "full_quads" => input(Mode::RequireFullQuadsKHR, with("EXT_shader_quad_control")),
         "quad_derivatives" => input(Mode::QuadDerivativesKHR, with("EXT_shader_quad_control")),
         "non_coherent_attachment_readqcom" => input(Mode::NonCoherentTileAttachmentReadQCOM, with("QCOM_tile_shading")),
+        "non_coherent_color_attachment_readext" => input(Mode::NonCoherentColorAttachmentReadEXT, TILE_IMAGES),
+        "non_coherent_depth_attachment_readext" => input(Mode::NonCoherentDepthAttachmentReadEXT, TILE_IMAGES),
+        "non_coherent_stencil_attachment_readext" => input(Mode::NonCoherentStencilAttachmentReadEXT, TILE_IMAGES),
         "depth_greater" => redeclared(Mode::DepthGreater, only(FRAGMENT)),
         "depth_less" => redeclared(Mode::DepthLess, only(FRAGMENT)),
         "depth_unchanged" => redeclared(Mode::DepthUnchanged, only(FRAGMENT)),

@@ -69,6 +69,10 @@ pub fn parse_declaration(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result<
     if p.tokens.second_is(P::LeftParen) {
         return parse_function(p, qualifiers, base, hint);
     }
+    if p.tokens.at(P::Semicolon) {
+        // No variable follows, so nothing would notice a qualifier that only stands alone.
+        check_layout(&p.cx.names, &qualifiers, Sites::all() - Sites::ALL_INPUTS - Sites::ALL_OUTPUTS)?;
+    }
     p.list(P::Semicolon, |p| {
         let name = p.identifier()?;
         let ty = parse_dimensions(p, base)?;

@@ -135,6 +135,10 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
         "hitObjectAttributeNV" => {
             storage(Space::HitObjectAttributeNV, with("NV_shader_invocation_reorder").only(TRACING))
         }
+        "hitObjectAttributeEXT" => {
+            storage(Space::HitObjectAttributeEXT, with("EXT_shader_invocation_reorder").only(TRACING))
+        }
+        "tileImageEXT" => storage(Space::TileImageEXT, crate::keywords::TILE_IMAGES),
         _ => return None,
     })
 }

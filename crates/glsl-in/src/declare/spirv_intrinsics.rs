@@ -1,7 +1,8 @@
 //! `GL_EXT_spirv_intrinsics`: instructions, types, modes and decorations that the shader spells by number.
 
 use base::{Name, Result, Span};
-use ir::{Annotation, Effect, OpaqueData, OpaqueOperand, RawData, RawOperand, Space};
+use ir::OpaqueOperand::Literal;
+use ir::{Annotation, Effect, OpaqueData, OpaqueOperand, RawData, RawOperand, Scalar, Space};
 use preprocess::{Punctuation as P, TokenKind};
 use sema::{Direction, Expr, ExprKind, Function, Type};
 
@@ -38,8 +39,8 @@ pub fn parse_spirv_qualifier(p: &mut Parser<'_, '_>, name: Identifier<'_>, all: 
     for (index, operand) in operands.into_iter().enumerate() {
         match operand {
             Operand::String(text) => spirv::push_string(&mut words, &text),
-            Operand::Other(OpaqueOperand::Literal(word)) if index == 0 || !kind.ends_with("_id") => words.push(word),
-            Operand::Other(OpaqueOperand::Literal(word)) => constants.push(p.cx.program.tree.module.number(word)),
+            Operand::Other(Literal(word)) if index == 0 || !kind.ends_with("_id") => words.push(word),
+            Operand::Other(Literal(word)) => constants.push(p.cx.program.tree.module.number(word)),
             Operand::Other(OpaqueOperand::Const(constant)) => constants.push(constant),
             Operand::Other(OpaqueOperand::Type(_)) => return error(name.span, "expected constants"),
         }
@@ -74,11 +75,24 @@ pub fn parse_spirv_type(p: &mut Parser<'_, '_>) -> Result<Type> {
             error(span, "a type takes no string")
         }
     };
-    let operands = operands.into_iter().map(operand).collect::<Result<_>>()?;
+    let operands: Vec<_> = operands.into_iter().map(operand).collect::<Result<_>>()?;
     let types = &mut p.cx.program.tree.module.types;
     let lowered = match spirv::Op(instruction.id) {
         spirv::Op::TypeRayQueryKHR => types.intern(ir::TypeData::RayQuery),
         spirv::Op::TypeAccelerationStructureKHR => types.intern(ir::TypeData::AccelerationStructure),
+        // A module may not declare one scalar type twice.
+        spirv::Op::TypeFloat
+            if let [Literal(bits)] = operands[..]
+                && let Some(scalar) = Scalar::float(bits) =>
+        {
+            ir::Type::of(scalar)
+        }
+        spirv::Op::TypeInt
+            if let [Literal(bits), Literal(sign)] = operands[..]
+                && let Some(scalar) = Scalar::integer(bits, sign != 0) =>
+        {
+            ir::Type::of(scalar)
+        }
         op => types.opaque(OpaqueData { op, operands }),
     };
     Ok(p.cx.program.object(Class::Foreign, None, lowered))
@@ -136,7 +150,7 @@ fn parse_spirv_operand(p: &mut Parser<'_, '_>) -> Result<Operand> {
     let is_id = p.tokens.eat_word("spirv_id");
     let expr = parse_conditional(p)?;
     if !is_id && let Some(number) = p.cx.program.known(expr) {
-        return Ok(Operand::Other(OpaqueOperand::Literal(number.bits() as u32)));
+        return Ok(Operand::Other(Literal(number.bits() as u32)));
     }
     Ok(Operand::Other(OpaqueOperand::Const(p.cx.program.constant(expr)?)))
 }

@@ -1,11 +1,12 @@
 //! Elements, fields and lanes, and whether they may be read and written.
 
 use base::{Result, Span, Warning};
-use ir::{Access, Op, Space};
+use ir::{Access, Op, Scalar, Space};
 use preprocess::Punctuation as P;
 use sema::{Expr, ExprKind, Purity, Shape, Type};
 
 use crate::builtins::Action;
+use crate::builtins::cooperative::matrix_length;
 use crate::context::Context;
 use crate::declare::Words;
 use crate::dialect::Dialect;
@@ -86,8 +87,17 @@ pub fn apply_index(
     program.check_readable(index)?;
     let ty = program.type_of(whole);
     let span = program.tree[whole].span;
-    if let Some(component) = program.argument_of(ty, Class::Cooperative) {
-        return program.tree.add(ExprKind::Index(whole, index), component, span);
+    if let Some(component) = program.component_of(ty) {
+        if let Some((known, count)) = program.known(index).zip(program.scalar_count(ty)) {
+            let known = known.to_integer();
+            ensure!(
+                (0..count.into()).contains(&known),
+                span,
+                "the index {known} is outside `{}`",
+                program.describe(ty)
+            );
+        }
+        return program.tree.add(ExprKind::Index(whole, index), Type::of(component), span);
     }
     if program.class_of(ty) == Some(Class::Reference)
         && let Some(moved) = address_arithmetic(dialect, program, P::Plus, whole, index, span)?
@@ -105,17 +115,17 @@ pub fn apply_index(
     let known = program.known(index).map(ir::Number::to_integer);
     let length = program.tree.types.as_array(ty).map(|array| array.length);
     let is_fixed = length.is_none_or(|length| length.is_some_and(|it| program.tree.module.is_known(it)));
+    let space = interface.space_of(program, whole);
+    let is_open = !is_fixed && matches!(space, Some(Space::StorageBuffer | Space::PhysicalStorageBuffer));
     if let Some(known) = known {
-        let is_open = matches!(
-            interface.space_of(program, whole),
-            Some(Space::StorageBuffer | Space::PhysicalStorageBuffer)
-        );
         let end = if is_fixed {
-            count
+            count.into()
+        } else if is_open && dialect.has("EXT_shader_64bit_indexing") {
+            u64::MAX
         } else if is_open {
-            u32::MAX
+            u32::MAX.into()
         } else {
-            i32::MAX as u32
+            i32::MAX as u64
         };
         ensure!(
             (0..end.into()).contains(&known),
@@ -127,9 +137,10 @@ pub fn apply_index(
     if length == Some(None) {
         note_index(dialect, program, interface, whole, known.map(|it| it as u32), span)?;
     }
-    let is_resource = interface
-        .space_of(program, whole)
-        .is_some_and(|it| matches!(it, Space::UniformConstant | Space::Uniform | Space::StorageBuffer));
+    if is_open && interface.defaults.promotes_indices && program.type_of(index) == Type::U32 {
+        index = program.cast(index, Type::of(Scalar::U64))?;
+    }
+    let is_resource = matches!(space, Some(Space::UniformConstant | Space::Uniform | Space::StorageBuffer));
     if is_resource && known.is_none() && dialect.has("EXT_nonuniform_qualifier") && mentions_non_uniform(program, index)
     {
         index = program.intrinsic(Action::Apply(Op::NonUniform), &[index], program.type_of(index), span)?;
@@ -152,6 +163,30 @@ fn mentions_non_uniform(program: &Program, expr: Expr) -> bool {
     false
 }
 
+fn member_number(program: &Program, part: Expr) -> Option<u32> {
+    match program.tree[part].kind {
+        ExprKind::Field(_, member) => Some(member),
+        ExprKind::Variable(variable)
+            if let sema::Storage::Member(_, member) = program.tree.variables[variable].storage =>
+        {
+            Some(member)
+        }
+        _ => None,
+    }
+}
+
+/// Whether other members follow `part` in its block, so that it cannot reach to the end of a buffer.
+fn is_early_member(program: &Program, interface: &Interface, part: Expr) -> bool {
+    let types = &program.tree.types;
+    let block = match program.tree[part].kind {
+        ExprKind::Field(whole, _) => Some(program.type_of(whole)),
+        _ => (program.root(part).and_then(|variable| program.traits[variable].global))
+            .map(|global| types.innermost(interface.globals[global].ty)),
+    };
+    let place = member_number(program, part).zip(block);
+    place.is_some_and(|(member, block)| member as usize + 1 < types.fields(block).len())
+}
+
 /// Records an index into an array without a length, which may be what gives it one.
 fn note_index(
     dialect: &Dialect,
@@ -161,20 +196,15 @@ fn note_index(
     index: Option<u32>,
     span: Span,
 ) -> Result<()> {
-    let member = match program.tree[array].kind {
-        ExprKind::Field(_, member) => Some(member),
-        ExprKind::Variable(variable)
-            if let sema::Storage::Member(_, member) = program.tree.variables[variable].storage =>
-        {
-            Some(member)
-        }
-        _ => None,
-    };
+    let member = member_number(program, array);
+    let is_last = !is_early_member(program, interface, array);
     let Some(global) = program.root(array).and_then(|variable| program.traits[variable].global) else { return Ok(()) };
     let global = &mut interface.globals[global];
     match index {
         Some(index) => global.note_index(member, index),
-        None if member.is_some() && matches!(global.space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) => {}
+        None if member.is_some()
+            && is_last
+            && matches!(global.space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) => {}
         None if global.arrayed.is_some() && (member.is_none() || dialect.has("NV_mesh_shader")) => {}
         None if member.is_none()
             && matches!(global.space, Space::UniformConstant | Space::Uniform | Space::StorageBuffer) =>
@@ -191,9 +221,14 @@ fn note_index(
 pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
     let name = p.tokens.word()?;
     let mut ty = p.cx.program.type_of(whole);
-    if name.text == "length" && p.tokens.eat(P::LeftParen) {
+    if matches!(name.text, "length" | "length64") && p.tokens.eat(P::LeftParen) {
         p.tokens.expect(P::RightParen)?;
-        return length_of(&mut p.cx.program, &p.cx.interface, whole, name.span);
+        if name.text == "length" {
+            return length_of(p.cx, whole, Type::I32, name.span);
+        }
+        p.cx.dialect.require(with("EXT_shader_64bit_indexing"), name.text, name.span)?;
+        p.cx.program.tree.module.note_spirv_only("`length64`", name.span);
+        return length_of(p.cx, whole, Type::of(Scalar::I64), name.span);
     }
     if let Some(block) = p.cx.program.argument_of(ty, Class::Reference) {
         let pointer = p.cx.program.laid_out_reference(whole)?;
@@ -234,8 +269,10 @@ pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, lett
         .add(ExprKind::Swizzle(whole, lanes), ty.with_shape(Shape::of(lanes.count())), span)
 }
 
-/// `whole.length()`.
-fn length_of(program: &mut Program, interface: &Interface, whole: Expr, span: Span) -> Result<Expr> {
+/// `whole.length()`, as a `result`.
+fn length_of(cx: &mut Context<'_>, whole: Expr, result: Type, span: Span) -> Result<Expr> {
+    let needs_constant = cx.body.is_in_length || cx.names.is_global_scope();
+    let Context { program, interface, .. } = cx;
     let ty = program.type_of(whole);
     let is_in_buffer = interface.space_of(program, whole).is_some_and(|it| {
         matches!(it, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR)
@@ -245,34 +282,26 @@ fn length_of(program: &mut Program, interface: &Interface, whole: Expr, span: Sp
         let data = &program.tree.variables[variable];
         data.ty != ty || matches!(data.storage, sema::Storage::Member(..))
     });
-    match (program.tree.types.as_array(ty).map(|array| array.length), ty) {
-        (Some(Some(length)), _) => {
-            let scalar = program.tree.module[length].ty.scalar().unwrap_or(ir::Scalar::U32);
-            let length = program.tree.constant(length, Type::of(scalar), span);
-            program.cast(length, Type::I32)
-        }
-        (Some(None), _) if is_in_buffer && is_member => {
+    let length = match program.tree.types.as_array(ty).map(|array| array.length) {
+        Some(Some(length)) => length,
+        Some(None) if is_in_buffer && is_member && !is_early_member(program, interface, whole) => {
             let row = program.intrinsics.add(Action::ArrayLength);
-            program
+            return program
                 .tree
-                .add_with(ExprKind::Intrinsic(row, [whole][..].into()), Type::I32, span, Purity::Reading)
+                .add_with(ExprKind::Intrinsic(row, [whole][..].into()), result, span, Purity::Reading);
         }
-        (Some(None), _) => error(span, "this array has no length yet"),
-        (_, Type::Numeric(..)) if let Some(count) = program.tree.types.part_count(ty) => {
-            Ok(program.tree.number(count as i32, span))
+        Some(None) => return error(span, "this array has no length yet"),
+        None if let (Type::Numeric(..), Some(count)) = (ty, program.tree.types.part_count(ty)) => {
+            program.tree.module.number(count)
         }
-        _ if program.class_of(ty) == Some(Class::Cooperative) => cooperative_length(program, whole, span),
-        _ => error(span, format!("`{}` has no length", program.describe(ty))),
-    }
-}
-
-fn cooperative_length(program: &mut Program, whole: Expr, span: Span) -> Result<Expr> {
-    match program.opaque_data(program.type_of(whole)).map(|data| &data.operands[..]) {
-        Some(&[_, ir::OpaqueOperand::Const(length)]) => {
-            let scalar = program.tree.module[length].ty.scalar().unwrap_or(ir::Scalar::U32);
-            let length = program.tree.constant(length, Type::of(scalar), span);
-            program.cast(length, Type::I32)
+        None if let Some(length) = program.vector_length(ty) => length,
+        None if program.class_of(ty) == Some(Class::Cooperative) => {
+            let length = matrix_length(program, ty, needs_constant, span)?;
+            return program.cast(length, result);
         }
-        _ => program.intrinsic(Action::CooperativeLength, &[whole], Type::I32, span),
-    }
+        None => return error(span, format!("`{}` has no length", program.describe(ty))),
+    };
+    let scalar = program.tree.module[length].ty.scalar().unwrap_or(Scalar::U32);
+    let length = program.tree.constant(length, Type::of(scalar), span);
+    program.cast(length, result)
 }

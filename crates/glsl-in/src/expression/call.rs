@@ -6,7 +6,6 @@ use sema::{Arguments, Choice, Direction, Expr, ExprKind, Function, Type};
 use smallvec::SmallVec;
 
 use crate::builtins::built_in_call;
-use crate::builtins::cooperative::common_vector_call;
 use crate::context::Context;
 use crate::conversion::Rank;
 use crate::conversion::conversion_rank;
@@ -31,9 +30,6 @@ pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: A
         .collect();
     let is_exact = viable.iter().any(|(_, ranks)| ranks.iter().all(|&rank| rank == Rank::Exact));
     if !is_exact {
-        if let Some(call) = common_vector_call(&mut cx.program, name, &arguments)? {
-            return Ok(call);
-        }
         match built_in_call(cx, name, &arguments) {
             Ok(Some(call)) => return Ok(call),
             Err(error) if viable.is_empty() => return Err(error),
@@ -84,6 +80,16 @@ fn candidates<'n>(names: &'n Names<'_>, program: &Program, name: Identifier<'_>,
         return std::slice::from_ref(exact);
     }
     all
+}
+
+/// A function as an argument. It stands in the tree as a call without arguments, and so counts as used.
+pub fn function_argument(cx: &mut Context<'_>, name: Identifier<'_>) -> Result<Expr> {
+    let &[function] = cx.names.overloads(name.symbol) else {
+        return error(name.span, format!("`{}` is overloaded, and so cannot be an argument", name.text));
+    };
+    cx.program
+        .tree
+        .add(ExprKind::Call(function, Arguments::new()), Type::Void, name.span)
 }
 
 /// Checks an argument that fits its parameter, and converts it if it only goes in.

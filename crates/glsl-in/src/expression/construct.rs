@@ -5,6 +5,7 @@ use ir::{ImageType, Op, Scalar, TypeData};
 use sema::{Arguments, Expr, ExprKind, Shape, Type};
 
 use crate::builtins::Action;
+use crate::builtins::cooperative::{convert_matrix, converts_matrix};
 use crate::conversion::convert;
 use crate::dialect::Dialect;
 use crate::dialect::with;
@@ -25,7 +26,13 @@ pub fn construct(dialect: &Dialect, program: &mut Program, ty: Type, arguments: 
         program.check_readable(argument)?;
     }
     let types: smallvec::SmallVec<[Type; 4]> = arguments.iter().map(|&it| program.type_of(it)).collect();
+    if let Some(scalar) = program.scalar_of(ty) {
+        for &argument in arguments.iter() {
+            check_small_floats(program, argument, scalar)?;
+        }
+    }
     let is_reference = |ty| program.class_of(ty) == Some(Class::Reference);
+    let has_lanes = |ty: Type| ty.base().is_some() || program.vector_length(ty).is_some();
     let action = match (ty, &types[..]) {
         (Type::Numeric(_, shape), _) if types.iter().all(|it| it.base().is_some()) => {
             return construct_numeric(program, ty, shape, arguments, span);
@@ -53,8 +60,15 @@ pub fn construct(dialect: &Dialect, program: &mut Program, ty: Type, arguments: 
             }
             return Ok(arguments[0]);
         }
-        _ if let Some(component) = program.argument_of(ty, Class::Cooperative) => {
-            return construct_cooperative(program, ty, component, arguments, span);
+        _ if has_lanes(ty) && types.iter().all(|&it| has_lanes(it)) => {
+            return construct_from_lanes(program, ty, arguments, span);
+        }
+        (_, &[Type::Numeric(_, Shape::Scalar)]) if let Some(component) = program.component_of(ty) => {
+            let value = program.cast(arguments[0], Type::of(component))?;
+            return program.intrinsic(Action::Emit(Op::Construct), &[value], ty, span);
+        }
+        (_, &[from]) if converts_matrix(dialect, program, from, ty) => {
+            return convert_matrix(program, arguments[0], ty, span);
         }
         _ => {
             return error(
@@ -134,37 +148,56 @@ pub fn construct_aggregate(
     program.tree.add(ExprKind::Construct(parts), ty, span)
 }
 
-fn construct_cooperative(
-    program: &mut Program,
-    ty: Type,
-    component: Type,
-    mut arguments: Arguments,
-    span: Span,
-) -> Result<Expr> {
-    let from = program.type_of(arguments[0]);
-    let wanted = program.opaque_data(ty);
-    if program.class_of(from) == Some(Class::Cooperative) {
-        let fits = program
-            .opaque_data(from)
-            .zip(wanted)
-            .is_some_and(|(a, b)| a.op == b.op && a.operands[1..] == b.operands[1..]);
-        ensure!(
-            fits && arguments.len() == 1,
-            span,
-            "only the components of a cooperative type can be converted"
-        );
-        return program.intrinsic(Action::Emit(Op::Convert), &arguments, ty, span);
+/// A constructor that makes or takes a long or a cooperative vector.
+fn construct_from_lanes(program: &mut Program, ty: Type, arguments: Arguments, span: Span) -> Result<Expr> {
+    let length = program.vector_length(ty);
+    if let [only] = arguments[..] {
+        let from = program.type_of(only);
+        if length.is_some() && (program.is_scalar(from) || program.vector_length(from) == length) {
+            return program.tree.add(ExprKind::Convert(only), ty, span);
+        }
+        if program.is_scalar(ty) {
+            return program.intrinsic(Action::Gather, &arguments, ty, span);
+        }
     }
-    let is_vector = wanted.is_some_and(|it| it.op == spirv::Op::TypeVectorIdEXT);
-    for argument in &mut arguments {
-        let given = program.type_of(*argument);
-        ensure!(
-            given.base().is_some() && (is_vector || given.shape() == Shape::Scalar),
+    let counts: Option<Vec<u32>> = arguments.iter().map(|&it| program.scalar_count(program.type_of(it))).collect();
+    let Some((wanted, counts)) = program.scalar_count(ty).zip(counts) else {
+        return error(
             span,
-            "expected a scalar"
+            "a vector whose length is specialized is made only from a scalar, or from one of that length",
         );
-        *argument = program.cast(*argument, component.with_shape(given.shape()))?;
+    };
+    let given: u64 = counts.iter().copied().map(u64::from).sum();
+    let before_last = given - counts.last().copied().map_or(0, u64::from);
+    ensure!(
+        given >= wanted.into(),
+        span,
+        "`{}` needs {wanted} components, but has {given}",
+        program.describe(ty)
+    );
+    ensure!(before_last < wanted.into(), span, "too many arguments for `{}`", program.describe(ty));
+    base::limits::EXPANDED_PARTS.check(wanted as usize, span)?;
+    program.intrinsic(Action::Gather, &arguments, ty, span)
+}
+
+/// Refuses the conversions that the small floats lack. Those of the microscaling formats only widen.
+fn check_small_floats(program: &mut Program, argument: Expr, to: Scalar) -> Result<()> {
+    let is_microscaled =
+        |scalar: Scalar| scalar.is_small_float() && !matches!(scalar, Scalar::BF16 | Scalar::E5M2 | Scalar::E4M3);
+    let from = program.scalar_of(program.type_of(argument)).unwrap_or(to);
+    if from == to || !from.is_small_float() && !to.is_small_float() {
+        return Ok(());
     }
-    ensure!(is_vector || arguments.len() == 1, span, "a cooperative matrix is made from one scalar");
-    program.intrinsic(Action::Fill, &arguments, ty, span)
+    let is_known = program
+        .evaluate(argument)
+        .is_some_and(|constant| program.tree.module.is_known(constant));
+    let has_instruction = !is_microscaled(to) && (to.is_float() || !is_microscaled(from));
+    ensure!(
+        from != Scalar::Bool && to != Scalar::Bool && (is_known || has_instruction),
+        program.tree[argument].span,
+        "this `{}` cannot be converted to `{}`",
+        from.glsl_name(),
+        to.glsl_name()
+    );
+    Ok(())
 }

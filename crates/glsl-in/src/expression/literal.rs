@@ -29,10 +29,16 @@ pub fn number_literal(dialect: &Dialect, program: &mut Program, text: &str, span
         sized => sized_gate(sized),
     };
     dialect.require(gate, text, span)?;
+    program.note_numeric(sema::Type::of(number.scalar()), span);
     Ok(program.tree.number(number, span))
 }
 
 fn float(text: &str) -> Option<Number> {
+    for scalar in [Scalar::E2M1, Scalar::E3M2, Scalar::E2M3, Scalar::UE8M0, Scalar::MxI8] {
+        if let Some(digits) = text.strip_suffix(scalar.name()) {
+            return Some(Number::from_float(scalar, digits.parse().ok()?));
+        }
+    }
     let digits = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
     let scalar = match &text[digits.len()..] {
         "" | "f" | "F" => Scalar::F32,

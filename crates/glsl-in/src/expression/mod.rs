@@ -15,7 +15,7 @@ use crate::conversion::convert;
 use crate::dialect::{NEVER, since};
 use crate::error::{ensure, error};
 use crate::expression::access::{apply_index, parse_member};
-use crate::expression::call::resolve_call;
+use crate::expression::call::{function_argument, resolve_call};
 use crate::expression::construct::{construct, construct_aggregate};
 use crate::expression::literal::number_literal;
 use crate::expression::operator::{apply_binary, apply_conditional, apply_step, apply_unary, apply_update, assign};
@@ -137,11 +137,34 @@ fn parse_unary(p: &mut Parser<'_, '_>) -> Result<Expr> {
             let operand = p.nested(&limits::EXPRESSION_DEPTH, parse_unary)?;
             apply_unary(p.cx, operator, operand, span)
         }
+        TokenKind::Punctuation(P::LeftParen) if let Some(cast) = parse_cast(p)? => Ok(cast),
         _ => {
             let primary = parse_primary(p)?;
             parse_postfix(p, primary)
         }
     }
+}
+
+/// `(type) operand`, if that is what follows and the shader may write it.
+fn parse_cast(p: &mut Parser<'_, '_>) -> Result<Option<Expr>> {
+    if !p.cx.dialect.has("NV_explicit_typecast") {
+        return Ok(None);
+    }
+    let start = p.tokens.mark();
+    let span = p.tokens.advance();
+    let ty = if at_type(p) { Some(parse_type(p)?) } else { None };
+    let Some(ty) = ty.filter(|_| p.tokens.at(P::RightParen)) else {
+        p.tokens.rewind(start);
+        return Ok(None);
+    };
+    p.tokens.advance();
+    ensure!(
+        !matches!(ty, Type::Array(_) | Type::Struct(_)),
+        span,
+        "nothing can be cast to an array or a struct"
+    );
+    let operand = p.nested(&limits::EXPRESSION_DEPTH, parse_unary)?;
+    construct(&p.cx.dialect, &mut p.cx.program, ty, Arguments::from_slice(&[operand]), span).map(Some)
 }
 
 fn parse_postfix(p: &mut Parser<'_, '_>, mut expr: Expr) -> Result<Expr> {
@@ -184,6 +207,23 @@ pub fn parse_arguments(p: &mut Parser<'_, '_>) -> Result<Arguments> {
     Ok(arguments)
 }
 
+/// Likewise, where an argument may be the name of a function.
+fn parse_arguments_with_functions(p: &mut Parser<'_, '_>) -> Result<Arguments> {
+    let mut arguments = Arguments::new();
+    p.list(P::RightParen, |p| {
+        let is_alone = p.tokens.second_is(P::Comma) || p.tokens.second_is(P::RightParen);
+        arguments.push(match p.tokens.peek_word() {
+            Some(name) if is_alone && p.cx.names.find(name.symbol) == Some(Entity::Functions) => {
+                p.tokens.advance();
+                function_argument(p.cx, name)?
+            }
+            _ => parse_assignment(p)?,
+        });
+        Ok(())
+    })?;
+    Ok(arguments)
+}
+
 fn parse_primary(p: &mut Parser<'_, '_>) -> Result<Expr> {
     match p.tokens.peek() {
         TokenKind::Word(_) => parse_named(p),
@@ -217,7 +257,10 @@ fn parse_named(p: &mut Parser<'_, '_>) -> Result<Expr> {
     let name = p.tokens.word()?;
     match p.cx.names.find(name.symbol) {
         None | Some(Entity::Functions) if p.tokens.eat(P::LeftParen) => {
-            let arguments = parse_arguments(p)?;
+            let arguments = match name.text {
+                "coopMatLoadTensorNV" | "coopMatReduceNV" | "coopMatPerElementNV" => parse_arguments_with_functions(p)?,
+                _ => parse_arguments(p)?,
+            };
             resolve_call(p.cx, name, arguments)
         }
         Some(Entity::Variable(variable)) if !p.tokens.at(P::LeftParen) => {
@@ -248,7 +291,13 @@ pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
     }
     p.cx.dialect
         .require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
-    let Some(count) = p.cx.program.tree.types.part_count(ty) else {
+    let is_long = p.cx.program.is_long_vector(ty);
+    let count = if is_long {
+        p.cx.program.scalar_count(ty)
+    } else {
+        p.cx.program.tree.types.part_count(ty)
+    };
+    let Some(count) = count else {
         return error(span, format!("`{}` cannot be initialised from a list", p.cx.program.describe(ty)));
     };
     let mut parts = Arguments::new();
@@ -260,9 +309,21 @@ pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
             "too many values for `{}`",
             p.cx.program.describe(ty)
         );
-        let part = p.cx.program.tree.types.part(ty, index);
+        let part =
+            p.cx.program
+                .component_of(ty)
+                .map_or_else(|| p.cx.program.tree.types.part(ty, index), Type::of);
         parts.push(p.nested(&limits::EXPRESSION_DEPTH, |p| parse_initializer(p, part))?);
     }
     p.tokens.expect(P::RightBrace)?;
+    if is_long {
+        ensure!(
+            parts.len() == count as usize,
+            span,
+            "`{}` needs {count} values",
+            p.cx.program.describe(ty)
+        );
+        return construct(&p.cx.dialect, &mut p.cx.program, ty, parts, span);
+    }
     construct_aggregate(&p.cx.dialect, &mut p.cx.program, ty, parts, span)
 }

@@ -46,31 +46,24 @@ fn operation_of(operator: P, scalar: Scalar) -> Option<Op> {
         P::ShiftRight => Op::ShiftRight,
         _ => return None,
     };
-    (scalar != Scalar::Bool).then_some(op)
+    has_arithmetic(scalar).then_some(op)
+}
+
+fn has_arithmetic(scalar: Scalar) -> bool {
+    scalar != Scalar::Bool && !scalar.is_small_float()
 }
 
 pub fn apply_unary(cx: &mut Context<'_>, operator: P, operand: Expr, span: Span) -> Result<Expr> {
     cx.program.check_readable(operand)?;
     let ty = cx.program.type_of(operand);
-    let is_number = ty.scalar().is_some_and(|it| it != Scalar::Bool);
+    let scalar = cx.program.scalar_of(ty);
+    let is_number = scalar.is_some_and(has_arithmetic);
     match operator {
         P::PlusPlus | P::MinusMinus => apply_step(cx, operator, operand, UpdateForm::Prefix, span),
         P::Plus if is_number => cx.program.tree.add(ExprKind::Convert(operand), ty, span),
         P::Minus if is_number => cx.program.operation(Op::Negate, &[operand], ty, span),
-        P::Minus if cx.program.class_of(ty) == Some(Class::Cooperative) => {
-            cx.program.intrinsic(Action::Emit(Op::Negate), &[operand], ty, span)
-        }
         P::Bang if ty == Type::BOOL => cx.program.operation(Op::Not, &[operand], ty, span),
-        P::Tilde if ty.scalar().is_some_and(Scalar::is_integer) => cx.program.operation(Op::Not, &[operand], ty, span),
-        P::Tilde
-            if cx
-                .program
-                .argument_of(ty, Class::Cooperative)
-                .and_then(Type::scalar)
-                .is_some_and(Scalar::is_integer) =>
-        {
-            cx.program.intrinsic(Action::Emit(Op::Not), &[operand], ty, span)
-        }
+        P::Tilde if scalar.is_some_and(Scalar::is_integer) => cx.program.operation(Op::Not, &[operand], ty, span),
         _ => error(span, format!("`{}` cannot be applied to `{}`", operator.text(), cx.program.describe(ty))),
     }
 }
@@ -97,6 +90,9 @@ pub fn apply_binary(
         _ if [a, b].map(|ty| program.class_of(ty)).contains(&Some(Class::Reference)) => {
             address_arithmetic(dialect, program, operator, left, right, span)?
         }
+        _ if program.is_long_vector(a) || program.is_long_vector(b) => {
+            long_arithmetic(dialect, program, operator, left, right, span)?
+        }
         _ => cooperative_arithmetic(dialect, program, operator, left, right, span)?,
     };
     match result {
@@ -109,11 +105,15 @@ pub fn apply_binary(
 }
 
 /// The one type that both convert to.
-fn common_type(dialect: &Dialect, a: Type, b: Type) -> Option<Type> {
-    match a.scalar().zip(b.scalar()) {
-        Some((x, y)) if a.shape() == b.shape() => dialect.common_scalar(x, y).map(|it| a.with_base(it)),
-        _ => (a == b).then_some(a),
+fn common_type(dialect: &Dialect, program: &mut Program, a: Type, b: Type) -> Option<Type> {
+    if a == b {
+        return Some(a);
     }
+    if !program.has_same_shape(a, b) || program.class_of(a) == Some(Class::Cooperative) {
+        return None;
+    }
+    let scalar = dialect.common_scalar(program.scalar_of(a)?, program.scalar_of(b)?)?;
+    Some(program.with_scalar(a, scalar))
 }
 
 fn apply_equality(
@@ -124,10 +124,15 @@ fn apply_equality(
     right: Expr,
     span: Span,
 ) -> Result<Option<Expr>> {
-    let ty = common_type(dialect, program.type_of(left), program.type_of(right));
-    let Some(ty) = ty.filter(|&ty| !program.tree.types.summary(ty).holds_objects && !program.lacks_length(ty)) else {
-        return Ok(None);
+    let (a, b) = (program.type_of(left), program.type_of(right));
+    let Some(ty) = common_type(dialect, program, a, b) else { return Ok(None) };
+    let lacks_equality = |part| match program.scalar_of(part) {
+        Some(scalar) => scalar.is_small_float() || program.class_of(part) == Some(Class::Cooperative),
+        None => !matches!(part, Type::Array(_) | Type::Struct(_)),
     };
+    if program.contains(ty, lacks_equality) || program.lacks_length(ty) {
+        return Ok(None);
+    }
     let operands = [program.cast(left, ty)?, program.cast(right, ty)?];
     Ok(Some(match ty {
         Type::Numeric(_, Shape::Scalar) => program.operation(op, &operands, Type::BOOL, span)?,
@@ -183,6 +188,31 @@ fn apply_arithmetic(
     ty.map(|ty| program.operation(op, &operands, ty, span)).transpose()
 }
 
+/// An operator on a long vector, and on a scalar or another vector of that length.
+fn long_arithmetic(
+    dialect: &Dialect,
+    program: &mut Program,
+    operator: P,
+    left: Expr,
+    right: Expr,
+    span: Span,
+) -> Result<Option<Expr>> {
+    let (a, b) = (program.type_of(left), program.type_of(right));
+    let (vector, other) = if program.is_long_vector(a) { (a, b) } else { (b, a) };
+    let Some((first, second)) = program.scalar_of(a).zip(program.scalar_of(b)) else { return Ok(None) };
+    let scalars = match operator {
+        _ if !program.is_scalar(other) && !program.has_same_shape(a, b) => None,
+        P::Less | P::Greater | P::LessEqual | P::GreaterEqual => None,
+        P::ShiftLeft | P::ShiftRight => (vector == a && second.is_integer()).then_some([first, second]),
+        _ => dialect.common_scalar(first, second).map(|scalar| [scalar; 2]),
+    };
+    let Some(scalars) = scalars else { return Ok(None) };
+    let Some(op) = operation_of(operator, scalars[0]) else { return Ok(None) };
+    let [ty, right_type] = scalars.map(|scalar| program.with_scalar(vector, scalar));
+    let operands = [program.cast(left, ty)?, program.cast(right, right_type)?];
+    program.operation(op, &operands, ty, span).map(Some)
+}
+
 fn cooperative_arithmetic(
     dialect: &Dialect,
     program: &mut Program,
@@ -199,19 +229,19 @@ fn cooperative_arithmetic(
     let ty = program.type_of(whole);
     let Some(component) = program.argument_of(ty, Class::Cooperative) else { return Ok(None) };
     let op = component.scalar().and_then(|it| operation_of(operator, it));
-    let action = match op.filter(|op| !matches!(op.signature(), ir::Signature::Test(..))) {
-        Some(op) if program.type_of(other) == ty => Action::Emit(op),
+    match op.filter(|op| !matches!(op.signature(), ir::Signature::Test(..))) {
+        Some(op) if program.type_of(other) == ty => program.operation(op, &[left, right], ty, span).map(Some),
         Some(Op::Mul) if conversion_rank(dialect, program, program.type_of(other), component).is_some() => {
-            Action::ScaleCooperative
+            let (op, factor) = if program.vector_length(ty).is_some() {
+                (Op::Mul, ty)
+            } else {
+                (Op::Scale, component)
+            };
+            let factor = program.cast(other, factor)?;
+            program.operation(op, &[whole, factor], ty, span).map(Some)
         }
-        _ => return Ok(None),
-    };
-    let other = if program.type_of(other) == ty {
-        other
-    } else {
-        program.cast(other, component)?
-    };
-    program.intrinsic(action, &[whole, other], ty, span).map(Some)
+        _ => Ok(None),
+    }
 }
 
 /// Counts in blocks, as C counts in elements.
@@ -260,7 +290,9 @@ pub fn apply_conditional(
     let condition = convert(dialect, program, condition, Type::BOOL)?;
     let a = program.type_of(accept);
     let b = program.type_of(reject);
-    let Some(ty) = common_type(dialect, a, b).filter(|&ty| !program.is_opaque(ty) && !program.lacks_length(ty)) else {
+    let Some(ty) =
+        common_type(dialect, program, a, b).filter(|&ty| !program.is_opaque(ty) && !program.lacks_length(ty))
+    else {
         return error(
             span,
             format!("`?:` cannot choose between `{}` and `{}`", program.describe(a), program.describe(b)),
@@ -310,7 +342,7 @@ pub fn apply_update(
 
 /// `++` or `--`.
 pub fn apply_step(cx: &mut Context<'_>, operator: P, target: Expr, form: UpdateForm, span: Span) -> Result<Expr> {
-    let scalar = cx.program.type_of(target).scalar().unwrap_or(Scalar::I32);
+    let scalar = cx.program.scalar_of(cx.program.type_of(target)).unwrap_or(Scalar::I32);
     let one = cx.program.tree.number(Number::from_integer(scalar, 1), span);
     apply_update(cx, if operator == P::PlusPlus { P::Plus } else { P::Minus }, target, one, form, span)
 }

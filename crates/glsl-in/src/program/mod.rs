@@ -1,5 +1,6 @@
 //! The typed tree so far, and what the checker knows of its variables and types beyond what the tree holds.
 
+mod components;
 mod types;
 mod values;
 
@@ -39,6 +40,8 @@ pub struct Program {
     pub referents: HashMap<Type, Referent>,
     /// The functions that `spirv_instruction` declares.
     pub instructions: HashMap<Function, Instruction>,
+    /// The structs for footprints in two and in three dimensions, once they are named.
+    pub footprints: [Option<Type>; 2],
 }
 
 impl Program {
@@ -51,6 +54,13 @@ impl Program {
         variable
     }
 
+    /// For a capability that no instruction or type would show the need of.
+    pub fn require_capability(&mut self, capability: spirv::Capability) {
+        if !self.tree.module.capabilities.contains(&capability) {
+            self.tree.module.capabilities.push(capability);
+        }
+    }
+
     fn referent(&self, reference: Type) -> Option<Referent> {
         self.referents.get(&self.argument_of(reference, Class::Reference)?).copied()
     }
@@ -58,6 +68,11 @@ impl Program {
     /// How far apart the blocks behind a reference lie, if they have a size.
     pub fn stride_of(&self, reference: Type) -> Option<u32> {
         self.referent(reference)?.stride
+    }
+
+    /// Whether the type of a reference knows its block's layout, which that of a forward declaration does not.
+    pub fn is_laid_out(&self, reference: Type) -> bool {
+        self.referent(reference).is_some_and(|referent| referent.pointer == reference)
     }
 
     /// A reference as a pointer that knows its block's layout.

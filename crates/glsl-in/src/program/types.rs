@@ -4,6 +4,7 @@ use base::{Result, limits};
 use ir::{ImageFormat, ImageType, OpaqueData, Scalar, TypeData};
 use sema::{Expr, ObjectType, Shape, Type};
 use smallvec::SmallVec;
+use spirv::Decoration;
 
 use crate::declare::Words;
 use crate::program::Program;
@@ -21,11 +22,23 @@ pub enum Class {
     Cooperative,
     /// A `spirv_type`.
     Foreign,
+    /// A `vector` that is no plain one of two to four lanes. Its argument is its component.
+    LongVector,
+    /// The layout or the view of a tensor, through which a cooperative matrix is loaded and stored.
+    Addressing,
 }
 
 impl Class {
-    pub const NAMES: [&str; 5] = ["handle", "query", "reference", "cooperative", "spirv_type"];
-    const ALL: [Class; 5] = [Self::Handle, Self::Query, Self::Reference, Self::Cooperative, Self::Foreign];
+    pub const NAMES: [&str; 7] = ["handle", "query", "reference", "cooperative", "spirv_type", "vector", "addressing"];
+    const ALL: [Class; 7] = [
+        Self::Handle,
+        Self::Query,
+        Self::Reference,
+        Self::Cooperative,
+        Self::Foreign,
+        Self::LongVector,
+        Self::Addressing,
+    ];
 }
 
 impl Program {
@@ -166,7 +179,12 @@ impl Program {
             Type::Struct(_) => types
                 .fields(ty)
                 .iter()
-                .fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum)),
+                .map(|field| match types.as_array(field.ty) {
+                    // All views share the same locations.
+                    Some(views) if field.decorations.iter().any(|it| it.kind == Decoration::PerViewNV) => views.element,
+                    _ => field.ty,
+                })
+                .fold(0, |sum, ty| self.location_count(ty).saturating_add(sum)),
             _ => 1,
         }
     }
@@ -210,13 +228,36 @@ impl Program {
                 Some(TypeData::AccelerationStructure) => "accelerationStructureEXT".into(),
                 Some(TypeData::RayQuery) => "rayQueryEXT".into(),
                 _ if let Some(block) = self.argument_of(ty, Class::Reference) => self.describe(block),
-                _ => self
-                    .opaque_data(ty)
-                    .and_then(|it| it.op.entry())
-                    .map_or("spirv_type", |it| it.name())
-                    .into(),
+                _ => self.describe_opaque(ty),
             },
         }
+    }
+
+    fn describe_opaque(&self, ty: Type) -> String {
+        use spirv::Op;
+        let module = &self.tree.module;
+        let Some(data) = self.opaque_data(ty) else { return "spirv_type".into() };
+        let name = match data.op {
+            Op::TypeHitObjectEXT => return "hitObjectEXT".into(),
+            Op::TypeHitObjectNV => return "hitObjectNV".into(),
+            Op::TypeVectorIdEXT if self.class_of(ty) == Some(Class::LongVector) => "vector",
+            Op::TypeVectorIdEXT => "coopvecNV",
+            Op::TypeCooperativeMatrixKHR => "coopmat",
+            Op::TypeCooperativeMatrixNV => "coopmatNV",
+            Op::TypeTensorARM => "tensorARM",
+            Op::TypeTensorLayoutNV => "tensorLayoutNV",
+            Op::TypeTensorViewNV => "tensorViewNV",
+            _ => return "spirv_type".into(),
+        };
+        let arguments = data.operands.iter().map(|operand| match *operand {
+            ir::OpaqueOperand::Type(ty) => ty.scalar().map_or("?", Scalar::glsl_name).into(),
+            ir::OpaqueOperand::Const(constant) if let Some(number) = module.as_number(constant) => {
+                number.to_integer().to_string()
+            }
+            ir::OpaqueOperand::Const(constant) => module.constant_names.get(&constant).map_or("?", |it| it).into(),
+            ir::OpaqueOperand::Literal(word) => word.to_string(),
+        });
+        format!("{name}<{}>", arguments.collect::<Vec<String>>().join(", "))
     }
 
     pub fn describe_all(&self, arguments: &[Expr]) -> String {
@@ -228,43 +269,23 @@ impl Program {
     }
 }
 
-fn prefix(scalar: Scalar) -> &'static str {
-    match scalar {
-        Scalar::Bool => "b",
-        Scalar::I32 => "i",
-        Scalar::U32 => "u",
-        Scalar::F32 => "",
-        Scalar::F64 => "d",
-        sized => sized.name(),
-    }
-}
-
 fn describe_numeric(scalar: Scalar, shape: Shape) -> String {
-    let kind = if scalar.is_float() {
-        "float"
-    } else if scalar.is_signed() {
-        "int"
-    } else {
-        "uint"
-    };
-    match (shape, scalar) {
-        (Shape::Vector(lanes), _) => format!("{}vec{lanes}", prefix(scalar)),
-        (Shape::Matrix { vectors, lanes }, _) if vectors == lanes => format!("{}mat{lanes}", prefix(scalar)),
-        (Shape::Matrix { vectors, lanes }, _) => format!("{}mat{vectors}x{lanes}", prefix(scalar)),
-        (_, Scalar::Bool) => "bool".into(),
-        (_, Scalar::F64) => "double".into(),
-        _ if scalar.bits() == 32 => kind.into(),
-        _ => format!("{kind}{}_t", scalar.bits()),
+    match shape {
+        Shape::Vector(lanes) => format!("{}vec{lanes}", scalar.glsl_prefix()),
+        Shape::Matrix { vectors, lanes } if vectors == lanes => format!("{}mat{lanes}", scalar.glsl_prefix()),
+        Shape::Matrix { vectors, lanes } => format!("{}mat{vectors}x{lanes}", scalar.glsl_prefix()),
+        Shape::Scalar => scalar.glsl_name().into(),
     }
 }
 
 fn describe_image(kind: &str, image: ImageType) -> String {
     let (kind, dim) = match image.dim {
         ir::Dim::SubpassData => ("subpassInput", ""),
+        ir::Dim::TileImageDataEXT => ("attachmentEXT", ""),
         ir::Dim::Rect => (kind, "2DRect"),
         dim => (kind, dim.entry().map_or("", |entry| entry.name())),
     };
-    let mut name = format!("{}{kind}{dim}", prefix(image.scalar));
+    let mut name = format!("{}{kind}{dim}", image.scalar.glsl_prefix());
     for (is_set, suffix) in [(image.multisampled, "MS"), (image.arrayed, "Array"), (image.depth, "Shadow")] {
         if is_set {
             name += suffix;

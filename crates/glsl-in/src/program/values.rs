@@ -32,14 +32,15 @@ impl Program {
     /// Converts as a constructor does.
     pub fn cast(&mut self, expr: Expr, to: Type) -> Result<Expr> {
         let data = &self.tree[expr];
-        if data.ty == to || to.base().is_none() {
+        if data.ty == to || to.base().is_none() && self.vector_length(to).is_none() {
             return Ok(expr);
         }
         self.tree.add(ExprKind::Convert(expr), to, data.span)
     }
 
     pub fn cast_scalars(&mut self, expr: Expr, scalar: Scalar) -> Result<Expr> {
-        self.cast(expr, self.type_of(expr).with_base(scalar))
+        let ty = self.with_scalar(self.type_of(expr), scalar);
+        self.cast(expr, ty)
     }
 
     pub fn evaluate(&mut self, expr: Expr) -> Option<ir::Const> {
@@ -102,7 +103,7 @@ impl Program {
         }
     }
 
-    /// Whether `expr` is `readonly` or `writeonly`.
+    /// The memory qualifiers of `expr`.
     pub fn access_of(&self, expr: Expr) -> Access {
         let mut access = Access::empty();
         for part in self.path(expr) {
@@ -114,6 +115,8 @@ impl Program {
                         match decoration.kind {
                             Decoration::NonWritable => access |= Access::READ_ONLY,
                             Decoration::NonReadable => access |= Access::WRITE_ONLY,
+                            Decoration::Coherent => access |= Access::COHERENT,
+                            Decoration::Volatile => access |= Access::VOLATILE,
                             _ => {}
                         }
                     }

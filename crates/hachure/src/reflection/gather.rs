@@ -250,6 +250,9 @@ impl Gatherer<'_> {
             TypeData::Combined(image) => image_name(image, "sampler") + if image.depth { "Shadow" } else { "" },
             TypeData::Sampler => "sampler".into(),
             TypeData::AccelerationStructure => "accelerationStructureNV".into(),
+            _ if let Some((scalar, lanes)) = self.module.long_vector_lanes(ty) => {
+                format!("vector<{}, {lanes}>", scalar.glsl_name())
+            }
             TypeData::Opaque(handle) => match types[handle].operands[..] {
                 [ir::OpaqueOperand::Type(element), ir::OpaqueOperand::Const(rank), ..] => {
                     format!("tensorARM<{}, {}u>", numeric_name(element), self.module.as_u32(rank).unwrap_or(0))

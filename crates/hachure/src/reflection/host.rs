@@ -16,7 +16,7 @@ pub enum HostLanguage {
     C,
 }
 
-/// In the order of [`Scalar::ALL`]. A boolean is kept in 32 bits, and a half is given as its bits.
+/// In the order of [`Scalar::ALL`]. A boolean is kept in 32 bits, and a half or a small float is given as its bits.
 const RUST_SCALARS: [&str; 12] = ["u32", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "u16", "f32", "f64"];
 const C_SCALARS: [&str; 12] = [
     "uint32_t", "int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t", "uint16_t",
@@ -115,11 +115,14 @@ impl Writer<'_> {
             }
             (_, TypeData::Struct(_)) => self.structure(ty, layout, stride)?,
             _ => {
-                let scalar = ty.scalar().unwrap_or(Scalar::U64);
+                let (scalar, lanes) = module
+                    .long_vector_lanes(ty)
+                    .unwrap_or((ty.scalar().unwrap_or(Scalar::U64), ty.lanes()));
+                let scalar = if scalar.is_small_float() { scalar.to_unsigned() } else { scalar };
                 let names = if self.language == HostLanguage::Rust { RUST_SCALARS } else { C_SCALARS };
                 let lane =
                     HostType { element: names[scalar as usize].into(), lengths: Vec::new(), size: scalar.bytes() };
-                match count(ty.lanes(), scalar.bytes()) {
+                match count(lanes, scalar.bytes()) {
                     1 => lane,
                     lanes => repeated(lane, lanes),
                 }

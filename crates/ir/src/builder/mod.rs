@@ -124,13 +124,15 @@ impl<'a> Builder<'a> {
         let matrix = |columns, rows| first.scalar().map_or(Type::VOID, |scalar| Type::matrix(scalar, columns, rows));
         match (op.signature(), op) {
             (_, Op::Insert(_) | Op::InsertLane | Op::Inverse | Op::Subgroup(..)) => first,
-            (Signature::Test(..), _) => first.with_scalar(Scalar::Bool),
-            (Signature::Reduce(..), _) | (_, Op::Determinant | Op::ExtractLane) => first.with_lanes(1),
+            (Signature::Test(..), _) => types.with_scalar(first, Scalar::Bool),
+            (Signature::Reduce(..), _) | (_, Op::Determinant | Op::ExtractLane) => {
+                types.scalar(first).map_or(first, Type::of)
+            }
             (Signature::Fixed(_, result), _) => result,
             (_, Op::Select) => second,
             (_, Op::VoteEqual) => Type::BOOL,
             (_, Op::ArrayLength) => Type::U32,
-            (_, Op::Exponent) => first.with_scalar(Scalar::I32),
+            (_, Op::Exponent) => types.with_scalar(first, Scalar::I32),
             (_, Op::Call(callee)) => self.module.functions[callee].result,
             (_, Op::Atomic(crate::Atomic::Store, ..)) => Type::VOID,
             (_, Op::Load | Op::Atomic(..)) => types.pointee(first),

@@ -95,7 +95,7 @@ impl Builder<'_> {
             .filter(|&index| Some(index) < self.module.fixed_part_count(ty))
         {
             Some(index) => self.extract(value, index),
-            None if ty.is_vector() => self.op(Op::ExtractLane, &[value, index]),
+            None if self.module.types.has_lanes(ty) => self.op(Op::ExtractLane, &[value, index]),
             None => {
                 let table = match value {
                     Value::Const(constant) => self.table(constant),
@@ -175,7 +175,7 @@ impl Builder<'_> {
     /// Converts a scalar, vector or matrix by value.
     pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
         let from = self.type_of(value);
-        let ty = from.with_scalar(scalar);
+        let ty = self.module.types.with_scalar(from, scalar);
         if !from.is_matrix() || from == ty {
             return self.emit(Op::Convert, ty, &[value]);
         }

@@ -24,6 +24,7 @@ pub fn evaluate_inline(op: Op, result: Scalar, operands: &[Number]) -> Option<Nu
             })
         }
         (Op::Convert, _) => Some(first.convert(result)),
+        (Op::ConvertSaturated, _) => Some(first.convert_saturated(result)),
         (Op::Not, _) if result == Scalar::Bool => Some((!first.to_bool()).into()),
         (Op::IsNan, _) => Some(first.to_float().is_nan().into()),
         (Op::IsInfinite, _) => Some(first.to_float().is_infinite().into()),

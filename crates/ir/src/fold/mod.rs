@@ -112,7 +112,7 @@ pub fn is_specializable(module: &Module, op: Op, ty: Type, operands: &[Const]) -
     match op {
         Extract(_) | Insert(_) | Swizzle(_) | QuantizeToF16 => true,
         Select => ty.scalar().is_some() && !ty.is_matrix() && from.lanes() == ty.lanes(),
-        Convert => from.is_bool() || is_exact(from) == is_exact(ty),
+        Convert => from.is_bool() || is_exact(from) == is_exact(ty) && ty.scalar().is_some(),
         Bitcast => from.is_integer() && ty.is_integer() && from.lanes() == ty.lanes(),
         Add | Sub | Mul | Div | Rem | Mod | Negate | And | Or | Xor | Not | ShiftLeft | ShiftRight => is_exact(from),
         Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => is_exact(from),

@@ -42,8 +42,8 @@ fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
         (Op::Dot, _) if from.is_scalar() => Some(b.op(Op::Mul, operands)),
         (Op::Scale, _) if from.is_scalar() => Some(b.op(Op::Mul, operands)),
         (Op::Xor, _) if from.is_bool() => Some(b.op(Op::NotEqual, operands)),
-        (Op::Mod, _) if from.is_integer() && !from.is_signed() => Some(b.op(Op::Rem, operands)),
-        (Op::Abs, _) if from.is_integer() && !from.is_signed() => Some(first),
+        (Op::Mod, _) if b.module.types.scalar(from)?.is_unsigned() => Some(b.op(Op::Rem, operands)),
+        (Op::Abs, _) if b.module.types.scalar(from)?.is_unsigned() => Some(first),
         (Op::Convert, _) if from.is_integer() && ty.is_integer() && from.scalar()?.bits() == ty.scalar()?.bits() => {
             Some(b.bitcast(first, ty))
         }
@@ -54,11 +54,15 @@ fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
         (Op::Select, _) if operands.len() == 3 => {
             b.module.as_splat(first).map(|it| operands[2 - usize::from(it.to_bool())])
         }
-        (Op::ExtractLane, _) => b
-            .module
-            .as_u32(*operands.get(1)?)
-            .filter(|&lane| lane < from.lanes())
-            .map(|lane| b.extract(first, lane)),
+        (Op::ExtractLane, _) => {
+            let lane = b.module.as_u32(*operands.get(1)?)?;
+            let count = b
+                .module
+                .types
+                .as_long_vector(from)
+                .map_or(Some(from.lanes()), |it| b.module.as_u32(it.1))?;
+            (lane < count).then(|| b.extract(first, lane))
+        }
         (Op::Extract(index), Some(_)) => extract(b, first, index),
         (Op::Swizzle(lanes), _) if lanes == Lanes::range(0, from.lanes()) => Some(first),
         (Op::Swizzle(lanes), Some((Op::Swizzle(earlier), Some(source)))) => {

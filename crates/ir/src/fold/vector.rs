@@ -13,6 +13,7 @@ pub(super) fn evaluate(op: Op, ty: Type, types: &[Type], operands: &[Numbers]) -
     match op {
         Op::Any => one(first.iter().any(|lane| lane.to_bool()).into()),
         Op::All => one(first.iter().all(|lane| lane.to_bool()).into()),
+        Op::Bitcast if scalar.bits().min(first[0].scalar().bits()) < 8 => None,
         Op::Bitcast => {
             let bytes = first
                 .iter()

@@ -41,10 +41,13 @@ fn accepts(module: &Module, function: &Function, op: Op, result: Type, types: &[
     match op.signature() {
         Signature::Same(count, domain) => types.len() == count && in_domain(domain) && all_alike() && result == first,
         Signature::Test(count, domain) => {
-            types.len() == count && in_domain(domain) && all_alike() && result == first.with_scalar(Scalar::Bool)
+            types.len() == count
+                && in_domain(domain)
+                && all_alike()
+                && module.types.is_with_scalar(first, Scalar::Bool, result)
         }
         Signature::Reduce(count, domain) => {
-            types.len() == count && in_domain(domain) && all_alike() && result == first.with_lanes(1)
+            types.len() == count && in_domain(domain) && all_alike() && result.as_scalar() == module.types.scalar(first)
         }
         Signature::First(count, domain) => {
             types.len() == count && in_domain(domain) && result == first && trailing(module, op, types)
@@ -72,7 +75,9 @@ fn trailing(module: &Module, op: Op, types: &[Type]) -> bool {
         (Op::ShiftLeft | Op::ShiftRight | Op::Ldexp, &[base, amount]) => {
             module.types.scalar(amount).is_some_and(Scalar::is_integer) && amount.lanes() == base.lanes()
         }
-        (Op::Scale, &[whole, factor]) => Some(factor) == module.types.scalar(whole).map(Type::of),
+        (Op::Scale, &[whole, factor]) => {
+            !whole.is_integer() && Some(factor) == module.types.scalar(whole).map(Type::of)
+        }
         (Op::Refract, &[incident, normal, eta]) => incident == normal && eta.is_scalar() && eta.is_float(),
         (Op::BitFieldExtract, &[_, offset, count]) => is_index(offset) && is_index(count),
         (Op::BitFieldInsert, &[base, insert, offset, count]) => base == insert && is_index(offset) && is_index(count),
@@ -121,7 +126,8 @@ fn memory(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
         (Op::Member(index), _) => is_struct && gives_part(index),
         (Op::Element, &[index]) => !is_struct && is_index(index) && gives_part(0),
         (Op::ArrayLength, _) => {
-            matches!(table.get(pointee), TypeData::Array { length: None, .. }) && result == Type::U32
+            matches!(table.get(pointee), TypeData::Array { length: None, .. })
+                && matches!(result.as_scalar(), Some(Scalar::U32 | Scalar::U64))
         }
         (Op::CounterOf, _) => table.as_pointer(result).is_some(),
         (Op::TexelPointer, &[coordinate, sample]) => {
@@ -162,9 +168,11 @@ fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
         (Op::Splat, &[lane]) => result.is_vector() && lane == result.with_lanes(1),
         (Op::Extract(index), &[whole]) => part(whole, index) == Some(result),
         (Op::Insert(index), &[whole, new]) => part(whole, index) == Some(new) && result == whole,
-        (Op::ExtractLane, &[whole, index]) => whole.is_vector() && is_index(index) && result == whole.with_lanes(1),
+        (Op::ExtractLane, &[whole, index]) => {
+            table.has_lanes(whole) && is_index(index) && table.part(whole, 0) == Some(result)
+        }
         (Op::InsertLane, &[whole, new, index]) => {
-            whole.is_vector() && is_index(index) && new == whole.with_lanes(1) && result == whole
+            table.has_lanes(whole) && is_index(index) && table.part(whole, 0) == Some(new) && result == whole
         }
         (Op::Swizzle(lanes), &[whole]) => {
             whole.is_vector()
@@ -173,7 +181,8 @@ fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
                 && result == whole.with_lanes(lanes.count())
         }
         (Op::Select, &[condition, accept, reject]) => {
-            let picks = condition == Type::BOOL || result.is_vector() && condition == result.with_scalar(Scalar::Bool);
+            let picks = condition == Type::BOOL
+                || table.has_lanes(result) && table.is_with_scalar(result, Scalar::Bool, condition);
             picks && accept == result && reject == result
         }
         _ => false,
@@ -260,20 +269,26 @@ fn arithmetic(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
     let bits = |ty: Type| match ty.scalar() {
         Some(scalar) if scalar == Scalar::Bool || ty.is_matrix() => None,
         Some(scalar) => Some(scalar.bits() * ty.lanes()),
+        None if let Some((scalar, length)) = table.as_long_vector(ty) => {
+            module.as_u32(length)?.checked_mul(scalar.bits())
+        }
         None => table.as_pointer(ty).map(|_| 64),
     };
     match (op, types) {
-        (Op::Convert | Op::Bitcast, &[from]) if is_opaque(from) => is_opaque(result),
-        (Op::Convert, &[from]) => {
+        (Op::ConvertSaturated, _) if !matches!(table.scalar(result), Some(Scalar::E5M2 | Scalar::E4M3)) => false,
+        (Op::Convert | Op::ConvertSaturated | Op::Bitcast, &[from]) if is_opaque(from) && is_opaque(result) => true,
+        (Op::Convert | Op::ConvertSaturated, &[from]) => {
             !from.is_matrix()
                 && from.scalar().is_some_and(|it| from == result.with_scalar(it))
                 && result.scalar().is_some()
         }
         (Op::Bitcast, &[from]) => bits(from).is_some() && bits(from) == bits(result),
-        (Op::Exponent, &[from]) => from.is_float() && result == from.with_scalar(Scalar::I32),
-        (Op::VoteEqual, &[value]) => value.scalar().is_some() && result == Type::BOOL,
+        (Op::Exponent, &[from]) => {
+            table.scalar(from).is_some_and(Scalar::is_float) && table.is_with_scalar(from, Scalar::I32, result)
+        }
+        (Op::VoteEqual, &[value]) => table.scalar(value).is_some() && result == Type::BOOL,
         (Op::Subgroup(_, scan), &[value, ref cluster @ ..]) => {
-            value.scalar().is_some() && result == value && cluster.len() == usize::from(scan == Scan::Clustered)
+            table.scalar(value).is_some() && result == value && cluster.len() == usize::from(scan == Scan::Clustered)
         }
         _ if !result.is_float() || types.iter().any(|ty| ty.scalar() != result.scalar()) => false,
         (Op::MatrixMul, &[left, right]) if left.is_matrix() => {

@@ -9,6 +9,13 @@ use crate::{Field, Shape, Type, Types};
 pub fn convert(b: &mut Builder<'_>, types: &Types, value: Value, from: Type, to: Type) -> Result<Value> {
     match (from, to) {
         _ if from == to => return Ok(value),
+        (_, Type::Object(_))
+            if let lowered = types.lower(b.module, to)
+                && let Some((scalar, _)) = b.module.types.as_long_vector(lowered) =>
+        {
+            let value = b.convert(value, scalar);
+            return Ok(b.construct(lowered, &[value]));
+        }
         (_, Type::Void) | (Type::Object(_), Type::Object(_)) => return Ok(value),
         (Type::Numeric(_, old), Type::Numeric(base, new)) if !old.is_grid() && !new.is_grid() => {
             let value = if old.count() == 1 { value } else { b.resize(value, new.count()) };

@@ -188,7 +188,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The handle of `function` in the IR. Its body is lowered later.
-    fn declare(&mut self, function: Function) -> FunctionId {
+    pub fn declare(&mut self, function: Function) -> FunctionId {
         if let Some(&id) = self.program.lowered.get(&function) {
             return id;
         }

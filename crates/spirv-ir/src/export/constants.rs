@@ -85,17 +85,22 @@ impl Writer<'_> {
         let ty = self.module[constant].ty;
         let type_id = self.ty(ty);
         self.computes_with(ty);
-        let operands: SmallVec<[Id; 4]> = self
+        let mut operands: SmallVec<[Id; 4]> = self
             .module
             .constant_operands(constant)
             .iter()
             .map(|&operand| self.constants[operand])
             .collect();
+        let is_composite = matches!(self.module[constant].kind, ConstKind::Composite(_));
+        let spelt_lanes = self.spelt_lanes(ty, operands.len()).filter(|_| is_composite);
+        if let Some(lanes) = spelt_lanes {
+            operands.resize(lanes, operands[0]);
+        }
         let id = match self.module[constant].kind {
             ConstKind::Number(number) => {
                 return self.number(type_id, number, [S::ConstantFalse, S::ConstantTrue, S::Constant]);
             }
-            ConstKind::Composite(_) if self.module.types.is_replicated(ty, operands.len()) => {
+            ConstKind::Composite(_) if spelt_lanes.is_none() && self.module.types.is_replicated(ty, operands.len()) => {
                 let op = if self.module.is_known(constant) {
                     S::ConstantCompositeReplicateEXT
                 } else {
@@ -119,12 +124,29 @@ impl Writer<'_> {
                 }
                 id
             }
+            ConstKind::Operation(Op::Raw(raw), _) => {
+                let data = self.module.raws[raw].clone();
+                let types = data.operands.iter().filter_map(|operand| match *operand {
+                    ir::RawOperand::Type(ty) => Some(self.ty(ty)),
+                    _ => None,
+                });
+                let types: Vec<Id> = types.collect();
+                self.specialized(S(data.opcode), ty, &types)
+            }
             ConstKind::Operation(op, ref parts) => self.operation(op, ty, self.module[parts[0]].ty, &operands),
         };
         if let Some(name) = self.module.constant_names.get(&constant).cloned() {
             self.name(id, &name);
         }
         id
+    }
+
+    /// How often to repeat the only one of a long vector's `parts`, which spares an extension that a device may lack.
+    pub fn spelt_lanes(&self, ty: Type, parts: usize) -> Option<usize> {
+        const MOST: u32 = 1024;
+        let (_, length) = self.module.types.as_long_vector(ty)?;
+        let lanes = self.module.as_u32(length)?;
+        (parts == 1 && lanes <= MOST).then_some(lanes as usize)
     }
 
     /// `ops` are the instructions for false, for true and for a number.

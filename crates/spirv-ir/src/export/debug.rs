@@ -193,10 +193,7 @@ impl Writer<'_> {
             }
             TypeData::Pointer(_) => return self.debug_type(Type::of(Scalar::U64)),
             TypeData::Scalar(scalar) => {
-                const NAMES: [&str; 12] = [
-                    "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half",
-                    "float", "double",
-                ];
+                let name = if scalar == Scalar::F16 { "half" } else { scalar.glsl_name() };
                 let encoding = match scalar {
                     Scalar::Bool => ENCODING_BOOLEAN,
                     _ if scalar.is_float() => ENCODING_FLOAT,
@@ -205,7 +202,7 @@ impl Writer<'_> {
                 };
                 (
                     I::DebugTypeBasic,
-                    vec![self.string(NAMES[scalar as usize]), self.u32(scalar.bits()), self.u32(encoding), none],
+                    vec![self.string(name), self.u32(scalar.bits()), self.u32(encoding), none],
                 )
             }
             TypeData::Vector(..) => (I::DebugTypeVector, vec![self.debug_type(part), self.u32(count)]),

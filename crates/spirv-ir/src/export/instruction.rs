@@ -166,7 +166,7 @@ impl Emitter<'_, '_> {
         if is_precise && self.w.module.capabilities.contains(&spirv::Capability::FloatControls2) {
             // A module with a default for fast math may not use `NoContraction`.
             self.w.decorate(&[id], D::FPFastMathMode, &[0]);
-        } else if is_precise && data.ty.is_float() {
+        } else if is_precise && self.w.module.types.scalar(data.ty).is_some_and(Scalar::is_float) {
             use Op::{Add, Div, Dot, Fma, MatrixMul, Mod, Mul, Negate, OuterProduct, Rem, Scale, Sub};
             if matches!(
                 data.op,
@@ -270,6 +270,10 @@ impl Emitter<'_, '_> {
         let scalar = self.w.module.types.scalar(from).unwrap_or(Scalar::U32);
         let mut words = self.values(operands);
         let code = match op {
+            Op::Construct if let Some(lanes) = self.w.spelt_lanes(ty, words.len()) => {
+                words.resize(lanes, words[0]);
+                S::CompositeConstruct
+            }
             Op::Construct if self.w.module.types.is_replicated(ty, words.len()) => S::CompositeConstructReplicateEXT,
             Op::Construct => S::CompositeConstruct,
             Op::Splat => return self.emit(S::CompositeConstruct, ty, &[words[0]; 4][..ty.lanes() as usize]),
@@ -300,11 +304,25 @@ impl Emitter<'_, '_> {
                 return self.heap_texel_pointer(view, &words);
             }
             Op::TexelPointer => S::ImageTexelPointer,
-            Op::Convert => conversion(scalar, self.w.module.types.scalar(ty).unwrap_or(scalar)),
-            Op::Bitcast if from == Type::of(Scalar::U64) && ty.scalar().is_none() => S::ConvertUToPtr,
-            Op::Bitcast if ty == Type::of(Scalar::U64) && from.scalar().is_none() => S::ConvertPtrToU,
+            Op::Convert => self.conversion(from, ty),
+            Op::ConvertSaturated => {
+                let code = self.conversion(from, ty);
+                let id = self.emit(code, ty, &words);
+                self.w.decorate(&[id], D::SaturatedToLargestFloat8NormalConversionEXT, &[]);
+                return id;
+            }
+            Op::Dot if scalar == Scalar::BF16 => {
+                self.w.requirements.capability(C::BFloat16DotProductKHR);
+                S::Dot
+            }
+            Op::Bitcast if from == Type::of(Scalar::U64) && self.w.module.types.as_pointer(ty).is_some() => {
+                S::ConvertUToPtr
+            }
+            Op::Bitcast if ty == Type::of(Scalar::U64) && self.w.module.types.as_pointer(from).is_some() => {
+                S::ConvertPtrToU
+            }
             Op::Bitcast => S::Bitcast,
-            Op::Scale if ty.is_vector() => S::VectorTimesScalar,
+            Op::Scale if self.w.module.types.has_lanes(ty) => S::VectorTimesScalar,
             Op::Scale => S::MatrixTimesScalar,
             Op::MatrixMul if ty.is_matrix() => S::MatrixTimesMatrix,
             Op::MatrixMul if from.is_matrix() => S::MatrixTimesVector,
@@ -315,6 +333,19 @@ impl Emitter<'_, '_> {
             },
         };
         self.emit(code, ty, &words)
+    }
+
+    /// The instruction that converts a `from` to a `to`. A cooperative matrix may change its use on the way.
+    fn conversion(&mut self, from: Type, to: Type) -> S {
+        let types = &mut self.w.module.types;
+        let [old, new] = [from, to].map(|ty| types.scalar(ty).unwrap_or(Scalar::U32));
+        if to.scalar().is_none() && types.with_scalar(from, new) != to {
+            self.w.requirements.capability(C::CooperativeMatrixConversionsNV);
+            if old == new {
+                return S::CooperativeMatrixConvertNV;
+            }
+        }
+        scalar_conversion(old, new)
     }
 
     /// These take a scope, and a scan its kind, before the operands that the IR has.
@@ -402,6 +433,11 @@ impl Emitter<'_, '_> {
         let op = data.core().unwrap_or(S::ExtInst);
         if let Some(entry) = data.core().and_then(S::entry) {
             self.require_enumerants(entry, &words);
+            // The grammar lists these two as it does alternatives, but an instruction on a moving hit needs both.
+            if let &[reordering, C::RayTracingMotionBlurNV] = entry.capabilities() {
+                self.w.requirements.capability(reordering);
+                self.w.requirements.capability(C::RayTracingMotionBlurNV);
+            }
         }
         let id = self.emit(op, ty, &words);
         if opcodes::is_raw_terminator(op) {
@@ -417,12 +453,19 @@ impl Emitter<'_, '_> {
         // Operands that the grammar does not know are the business of whoever wrote them.
         let _ = spirv::OperandReader { words: &whole, number_words: 1, operands: &mut operands }.read_all(entry);
         for operand in &operands {
-            self.w.requirements.entry(operand.kind.enumerant(operand.words[0]));
+            let (kind, word) = (operand.kind, operand.words[0]);
+            if kind.table().category == spirv::grammar::Category::BitEnum {
+                for flag in (0..32).map(|bit| word & 1 << bit).filter(|&flag| flag != 0) {
+                    self.w.requirements.entry(kind.enumerant(flag));
+                }
+            } else {
+                self.w.requirements.entry(kind.enumerant(word));
+            }
         }
     }
 }
 
-fn conversion(from: Scalar, to: Scalar) -> S {
+fn scalar_conversion(from: Scalar, to: Scalar) -> S {
     match (from.is_float(), to.is_float()) {
         (true, true) => S::FConvert,
         (true, false) if to.is_signed() => S::ConvertFToS,

@@ -56,14 +56,19 @@ fn mark_flat_built_ins(module: &mut Module) -> Result<()> {
 fn is_lowered(module: &Module, function: &ir::Function, inst: Inst) -> bool {
     let ty = function[inst].ty;
     let first = || module.type_of(function, function.operands(inst)[0]);
-    let is_odd_width = || ty.scalar().is_some_and(|scalar| scalar.bits() != 32);
+    let scalar = |ty| module.types.scalar(ty).unwrap_or(Scalar::F32);
+    let is_odd_width = || scalar(ty).bits() != 32;
     match function[inst].op {
         Op::MulHigh | Op::Significand | Op::Exponent => true,
         Op::Dot => ty.is_integer(),
-        Op::Sign => ty.is_integer() && !ty.is_signed(),
+        Op::Sign => scalar(ty).is_unsigned(),
         Op::Convert => {
-            ty.is_bool() || first().is_bool() || ty.is_signed() && first().scalar().is_some_and(Scalar::is_unsigned)
+            let (from, to) = (scalar(first()), scalar(ty));
+            from == Scalar::Bool
+                || to == Scalar::Bool
+                || to.is_signed() && from.is_unsigned() && from.bits() != to.bits()
         }
+        Op::Select if module.types.as_long_vector(first()).is_some() => false,
         Op::Select => {
             // Before SPIR-V 1.4, `OpSelect` takes only scalars and vectors, with a condition for each lane.
             ty.is_matrix()
@@ -136,7 +141,8 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
     let from = b.type_of(operands[0]);
     Ok(Rewrite::Replace(match op {
         Op::MulHigh => {
-            let code = if ty.is_signed() { spirv::Op::SMulExtended } else { spirv::Op::UMulExtended };
+            let is_signed = b.module.types.scalar(ty).is_some_and(Scalar::is_signed);
+            let code = if is_signed { spirv::Op::SMulExtended } else { spirv::Op::UMulExtended };
             let both = pair(b, pairs, [ty, ty]);
             let product = b.raw(code, Effect::Pure, both, &operands);
             b.extract(product, 1)
@@ -149,7 +155,8 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
                 effect: Effect::Pure,
             };
             let raw = b.module.raws.push(data);
-            let both = pair(b, pairs, [from, from.with_scalar(Scalar::I32)]);
+            let exponents = b.module.types.with_scalar(from, Scalar::I32);
+            let both = pair(b, pairs, [from, exponents]);
             let parts = b.push(Op::Raw(raw), both, &operands);
             b.extract(parts.into(), u32::from(op == Op::Exponent))
         }
@@ -164,14 +171,30 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
             copy_between(b, first, copy)?;
             return Ok(Rewrite::Remove);
         }
+        _ if let Some((_, length)) = b.module.types.as_long_vector(ty) => bits_by_lanes(b, op, &operands, length),
         _ => passes::bits::in_words(b, op, &operands),
     }))
+}
+
+/// An operation on the bits of a long vector, one lane at a time.
+fn bits_by_lanes(b: &mut Builder<'_>, op: Op, operands: &[Value], length: ir::Const) -> Value {
+    let result = b.spill(operands[0]);
+    let count = b.convert(length.into(), Scalar::U32);
+    b.counted_loop(count, |b, index| {
+        let lane_of = |&value: &Value| if b.type_of(value).is_scalar() { value } else { b.extract_at(value, index) };
+        let lanes: ir::Operands = operands.iter().map(lane_of).collect();
+        let lane = passes::bits::in_words(b, op, &lanes);
+        let target = b.element(result, index);
+        b.store(target, lane);
+    });
+    b.load(result)
 }
 
 /// Spells a dot product, a sign, a conversion or a selection in simpler operations of the IR.
 fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
     let first = operands[0];
     let from = b.type_of(operands[0]);
+    let scalar = b.module.types.scalar(ty).unwrap_or(Scalar::U32);
     match op {
         Op::Dot => {
             let products = b.op(Op::Mul, operands);
@@ -186,17 +209,18 @@ fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
             let one = b.constant(ty, 1);
             b.op(Op::Min, &[first, one])
         }
-        Op::Convert if from.is_bool() => {
+        Op::Convert if b.module.types.scalar(from) == Some(Scalar::Bool) => {
             let [one, zero] = [1, 0].map(|number| b.constant(ty, number));
             b.select(first, one, zero)
         }
-        Op::Convert if ty.is_bool() => {
+        Op::Convert if scalar == Scalar::Bool => {
             let zero = b.zero(from);
             b.op(Op::NotEqual, &[first, zero])
         }
         // `OpUConvert` must give an unsigned type.
         Op::Convert => {
-            let wide = b.convert(first, ty.scalar().map_or(Scalar::U32, Scalar::to_unsigned));
+            let unsigned = b.module.types.with_scalar(ty, scalar.to_unsigned());
+            let wide = b.emit(Op::Convert, unsigned, &[first]);
             b.bitcast(wide, ty)
         }
         _ if ty.is_scalar() || ty.is_vector() => {

@@ -2,7 +2,7 @@
 
 use ir::{Flags, Inst, Layout, Op, Pointer, Scalar, Space, Type, TypeData, Value};
 use smallvec::smallvec;
-use spirv::{MemoryAccess, Op as S, Version};
+use spirv::{Decoration as D, MemoryAccess, Op as S, Version};
 
 use super::flow::Emitter;
 use super::instruction::Words;
@@ -48,11 +48,24 @@ impl Emitter<'_, '_> {
                 words[0] = self.heap_element(view, first, words[1]);
                 words.remove(1);
             }
-            return if words.len() == 1 { words[0] } else { self.emit(S::AccessChain, ty, &words) };
+            let pointer = if words.len() == 1 { words[0] } else { self.emit(S::AccessChain, ty, &words) };
+            if let Value::Global(global) = root {
+                self.repeat_filter_marks(global, pointer);
+            }
+            return pointer;
         }
         let type_id = self.w.laid_out(ty, layout);
         let id = self.push(S::CompositeExtract, type_id, &words);
         self.settle(inst, id, layout)
+    }
+
+    /// Qualcomm's filters want their marks on the pointer that a texture is loaded from, even in an array.
+    fn repeat_filter_marks(&mut self, array: ir::Global, element: Id) {
+        for mark in [D::WeightTextureQCOM, D::BlockMatchTextureQCOM, D::BlockMatchSamplerQCOM] {
+            if self.w.module.globals[array].decorations.iter().any(|it| it.kind == mark) {
+                self.w.decorate(&[element], mark, &[]);
+            }
+        }
     }
 
     /// Notes that `id`, the value of `inst`, has `layout`. Only an array or a struct keeps it.
@@ -188,7 +201,7 @@ impl Emitter<'_, '_> {
     /// The size of the widest scalar or device address in `ty`.
     fn natural_alignment(&self, ty: Type) -> u32 {
         let types = &self.w.module.types;
-        let size = |part: Type| match part.scalar() {
+        let size = |part: Type| match types.scalar(part) {
             Some(scalar) => scalar.bytes(),
             None if types.as_pointer(part).is_some() => 8,
             None => 0,

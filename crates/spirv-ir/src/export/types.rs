@@ -9,6 +9,7 @@ use spirv::{Capability as C, Decoration as D, Op, Version};
 
 use super::instruction::Words;
 use super::{Id, Writer};
+use crate::opcodes::ENCODINGS;
 
 /// The types that have been declared.
 pub struct TypeIds {
@@ -73,9 +74,8 @@ impl TypeIds {
 }
 
 pub fn holds_bits(module: &Module, ty: Type, bits: u32) -> bool {
-    module
-        .types
-        .contains(ty, |part| part.scalar().is_some_and(|scalar| scalar.bits() == bits))
+    let types = &module.types;
+    types.contains(ty, |part| types.scalar(part).is_some_and(|scalar| scalar.bits() == bits))
 }
 
 impl Writer<'_> {
@@ -152,7 +152,10 @@ impl Writer<'_> {
                     self.requirements
                         .capability(if scalar.is_float() { C::Float64 } else { C::Int64 });
                 }
-                if scalar.is_float() {
+                if let Some((_, encoding)) = ENCODINGS.iter().find(|(small, _)| *small == scalar) {
+                    self.requirements.entry(encoding.entry());
+                    (Op::TypeFloat, smallvec![scalar.bits(), encoding.0])
+                } else if scalar.is_float() {
                     (Op::TypeFloat, smallvec![scalar.bits()])
                 } else {
                     (Op::TypeInt, smallvec![scalar.bits(), scalar.is_signed().into()])
@@ -178,6 +181,15 @@ impl Writer<'_> {
             TypeData::RayQuery => (Op::TypeRayQueryKHR, smallvec![]),
             TypeData::Opaque(handle) => {
                 let data = self.module.types[handle].clone();
+                match (data.op, self.module.types.scalar(ty)) {
+                    (Op::TypeCooperativeMatrixKHR, Some(Scalar::BF16)) => {
+                        self.requirements.capability(C::BFloat16CooperativeMatrixKHR)
+                    }
+                    (Op::TypeCooperativeMatrixKHR, Some(Scalar::E5M2 | Scalar::E4M3)) => {
+                        self.requirements.capability(C::Float8CooperativeMatrixEXT)
+                    }
+                    _ => {}
+                }
                 let word = |operand| match operand {
                     OpaqueOperand::Literal(word) => word,
                     OpaqueOperand::Type(ty) => {

@@ -55,9 +55,14 @@ impl Reader<'_, '_, '_> {
             (S::FUnordLessThanEqual, _) => negated(Op::Greater)?,
             (S::FUnordGreaterThan, _) => negated(Op::LessEqual)?,
             (S::FUnordGreaterThanEqual, _) => negated(Op::Less)?,
+            (S::CompositeConstruct, _) if self.b.module.types.as_long_vector(ty).is_some() => {
+                let lanes = self.lanes_of(&values)?;
+                self.checked(Op::Construct, ty, &lanes)?
+            }
             (S::CompositeConstruct, _) => self.checked(Op::Construct, ty, &values)?,
             (S::CompositeConstructReplicateEXT, &[part]) => {
-                self.checked(Op::Construct, ty, &vec![part; self.part_count(ty)? as usize])?
+                let count = if self.b.module.types.is_replicated(ty, 1) { 1 } else { self.part_count(ty)? };
+                self.checked(Op::Construct, ty, &vec![part; count as usize])?
             }
             (S::VectorTimesScalar | S::MatrixTimesScalar, _) => self.checked(Op::Scale, ty, &values)?,
             (S::VectorTimesMatrix | S::MatrixTimesVector | S::MatrixTimesMatrix, _) => {
@@ -85,8 +90,9 @@ impl Reader<'_, '_, '_> {
     pub fn tabled(&mut self, op: Op, class: Class, ty: Type, mut operands: Operands) -> Result<Value> {
         if let (Some(&first), Class::Integer | Class::Signed | Class::Unsigned) = (operands.first(), class) {
             let own = self.b.type_of(first);
-            let same_size =
-                |other: Type| other.is_integer() && other.scalar().map(Scalar::bits) == own.scalar().map(Scalar::bits);
+            let types = &self.b.module.types;
+            let width = |ty| types.scalar(ty).filter(|scalar| scalar.is_integer()).map(Scalar::bits);
+            let same_size = |other| width(other).is_some() && width(other) == width(own);
             // Where the sign is free, a constant takes that of the other operand.
             let variable = operands
                 .iter()
@@ -102,8 +108,9 @@ impl Reader<'_, '_, '_> {
                 Signature::Same(count, _) | Signature::Test(count, _) => count,
                 _ => 1 + usize::from(op == Op::BitFieldInsert),
             };
+            let wanted = self.classed(free, class);
             for operand in operands.iter_mut().take(alike) {
-                *operand = self.coerce(*operand, classed(free, class))?;
+                *operand = self.coerce(*operand, wanted)?;
             }
         }
         if let (Op::Ldexp, [_, exponent]) = (op, &mut operands[..]) {
@@ -116,7 +123,7 @@ impl Reader<'_, '_, '_> {
     /// A number as a `ty`, which has as many lanes and differs only in sign or width.
     pub fn coerce(&mut self, value: Value, ty: Type) -> Result<Value> {
         let from = self.b.type_of(value);
-        if from == ty || from.scalar().is_none() {
+        if from == ty || self.b.module.types.scalar(from).is_none() {
             Ok(value)
         } else {
             self.checked(Op::Convert, ty, &[value])
@@ -125,13 +132,37 @@ impl Reader<'_, '_, '_> {
 
     /// `value` with the sign that `class` calls for.
     pub fn with_class(&mut self, value: Value, class: Class) -> Result<Value> {
-        self.coerce(value, classed(self.b.type_of(value), class))
+        let ty = self.classed(self.b.type_of(value), class);
+        self.coerce(value, ty)
+    }
+
+    /// `ty` with the sign that `class` calls for, if it is made of integers.
+    fn classed(&mut self, ty: Type, class: Class) -> Type {
+        let types = &mut self.b.module.types;
+        match (types.scalar(ty).filter(|scalar| scalar.is_integer()), class) {
+            (Some(scalar), Class::Signed) => types.with_scalar(ty, scalar.to_signed()),
+            (Some(scalar), Class::Unsigned) => types.with_scalar(ty, scalar.to_unsigned()),
+            _ => ty,
+        }
+    }
+
+    /// A conversion to a float of 8 bits that is decorated as saturating.
+    pub fn saturate(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Value> {
+        let class = match op {
+            S::FConvert => Class::Float,
+            S::ConvertSToF => Class::Signed,
+            S::ConvertUToF => Class::Unsigned,
+            _ => return Err(malformed("only a conversion to a float can saturate")),
+        };
+        let value = self.with_class(self.ids.value(split::<1>(words)?.0[0])?, class)?;
+        self.checked(Op::ConvertSaturated, ty, &[value])
     }
 
     /// Converts `value`, read as a `from`, to a `to`: the opcode says the signs, whatever the types do.
     fn convert(&mut self, value: Value, from: Class, ty: Type, to: Class) -> Result<Value> {
         let value = self.with_class(value, from)?;
-        let converted = self.checked(Op::Convert, classed(ty, to), &[value])?;
+        let classed = self.classed(ty, to);
+        let converted = self.checked(Op::Convert, classed, &[value])?;
         self.coerce(converted, ty)
     }
 
@@ -139,7 +170,7 @@ impl Reader<'_, '_, '_> {
     fn bitcast(&mut self, value: Value, ty: Type) -> Result<Value> {
         let from = self.b.type_of(value);
         let address = Type::of(Scalar::U64);
-        match (from.scalar(), ty.scalar()) {
+        match (self.b.module.types.scalar(from), self.b.module.types.scalar(ty)) {
             (Some(_), None) if from.is_scalar() => self
                 .coerce(value, address)
                 .and_then(|integer| self.checked(Op::Bitcast, ty, &[integer])),
@@ -195,8 +226,33 @@ impl Reader<'_, '_, '_> {
         self.inferred(Op::Insert(index), &[whole, part])
     }
 
+    /// The lanes of scalars and of vectors of any length, one after another.
+    fn lanes_of(&mut self, values: &[Value]) -> Result<Operands> {
+        let mut lanes = Operands::new();
+        for &value in values {
+            let ty = self.b.type_of(value);
+            let count = self.b.module.long_vector_lanes(ty).map_or(ty.lanes(), |(_, count)| count);
+            base::limits::EXPANDED_PARTS.check(lanes.len().saturating_add(count as usize), self.b.span)?;
+            for lane in 0..count {
+                lanes.push(if ty.is_scalar() { value } else { self.inferred(Op::Extract(lane), &[value])? });
+            }
+        }
+        Ok(lanes)
+    }
+
     /// Builds a vector from one swizzle for each run of lanes that come from the same source.
     fn shuffle(&mut self, ty: Type, first: Value, second: Value, lanes: &[u32]) -> Result<Value> {
+        if [ty, self.b.type_of(first), self.b.type_of(second)]
+            .iter()
+            .any(|ty| ty.scalar().is_none())
+        {
+            let all = self.lanes_of(&[first, second])?;
+            let picked: Option<Operands> = lanes
+                .iter()
+                .map(|&lane| all.get(lane as usize).or(all.first()).copied())
+                .collect();
+            return self.checked(Op::Construct, ty, &picked.unwrap_or_default());
+        }
         let split = self.b.type_of(first).lanes();
         // An undefined lane may be any.
         let source = |lane: u32| match lane {
@@ -262,15 +318,6 @@ impl Reader<'_, '_, '_> {
         }
         let second = self.coerce(second, self.b.module.types.part(ty, 1).unwrap_or_default())?;
         self.checked(Op::Construct, ty, &[first, second])
-    }
-}
-
-/// `ty` with the sign that `class` calls for, if it is made of integers.
-fn classed(ty: Type, class: Class) -> Type {
-    match (ty.scalar().filter(|scalar| scalar.is_integer()), class) {
-        (Some(scalar), Class::Signed) => ty.with_scalar(scalar.to_signed()),
-        (Some(scalar), Class::Unsigned) => ty.with_scalar(scalar.to_unsigned()),
-        _ => ty,
     }
 }
 

@@ -10,6 +10,7 @@ use spirv::{Decoration, FunctionControl, Instruction, Kind, Op, OperandReader};
 use super::index::{FunctionText, Index, WHOLE};
 use super::instruction::Reader;
 use super::{Ids, Meaning, heap, literal_bits, malformed, split, unsupported, untyped, variables};
+use crate::opcodes::ENCODINGS;
 
 /// Gives a meaning to every id outside functions, and adds each function with an empty body.
 pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Result<()> {
@@ -146,8 +147,21 @@ impl Declarer<'_, '_> {
                 TypeData::Scalar(Scalar::integer(bits, signed != 0).ok_or_else(|| unsupported(instruction))?)
             }
             (Op::TypeFloat, &[bits]) => TypeData::Scalar(Scalar::float(bits).ok_or_else(|| unsupported(instruction))?),
+            (Op::TypeFloat, &[bits, encoding]) => {
+                let known = ENCODINGS
+                    .iter()
+                    .find(|(scalar, own)| scalar.bits() == bits && own.0 == encoding);
+                let &(scalar, _) = known.ok_or_else(|| unsupported(instruction))?;
+                self.module.note_spirv_only(scalar.glsl_name(), Span::NONE);
+                TypeData::Scalar(scalar)
+            }
             (Op::TypeVector, &[lane, count @ 2..=4]) if self.ty(lane)?.is_scalar() => {
                 return Ok(self.ty(lane)?.with_lanes(count));
+            }
+            (Op::TypeVector, &[lane, count @ (1..)]) if let Some(scalar) = self.ty(lane)?.as_scalar() => {
+                self.module.note_spirv_only("a long vector", Span::NONE);
+                let length = self.module.number(count);
+                return Ok(self.module.types.long_vector(scalar, length));
             }
             (Op::TypeMatrix, &[column, columns @ 2..=4]) => {
                 match self.ty(column).map(|ty| self.module.types.get(ty))? {
@@ -229,6 +243,11 @@ impl Declarer<'_, '_> {
             });
         }
         self.nest(id, &instruction.operands[1..], limits::TYPE_DEPTH)?;
+        // The same type stands for a cooperative vector, which has fewer operations.
+        if instruction.op == Op::TypeVectorIdEXT && self.module.capabilities.contains(&spirv::Capability::LongVectorEXT)
+        {
+            self.module.note_spirv_only("a long vector", Span::NONE);
+        }
         Ok(self.module.types.opaque(OpaqueData { op: instruction.op, operands }))
     }
 

@@ -2,7 +2,7 @@
 
 use base::{Name, Result, Span};
 use ir::{Atomic, Attributes, Builder, Op, Scope, Semantics, Type, Value};
-use spirv::{Instruction, Op as S};
+use spirv::{Decoration, Instruction, Op as S};
 
 use super::index::{Index, WHOLE};
 use super::{Ids, Meaning, malformed, split, unsupported};
@@ -45,6 +45,15 @@ impl Reader<'_, '_, '_> {
             (S::AccessChain | S::InBoundsAccessChain, Some(id)) => return self.access_chain(id, words),
             (S::PtrAccessChain, Some(id)) if self.has_neighbours(ty) => return self.offset_chain(id, words),
             (S::Variable, Some(id)) => self.variable(id, ty, words)?,
+            (_, Some(id))
+                if self.b.module.spirv_only.is_some()
+                    && self
+                        .index
+                        .decoration(id, WHOLE, Decoration::SaturatedToLargestFloat8NormalConversionEXT)
+                        .is_some() =>
+            {
+                self.saturate(op, ty, words)?
+            }
             (S::ExtInst, _) => self.extended(ty, words)?,
             _ if let Some((op, class)) = opcodes::operation_of(Opcode::Core(op)) => {
                 self.tabled(op, class, ty, self.ids.values(words)?)?

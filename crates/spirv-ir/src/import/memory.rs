@@ -132,6 +132,10 @@ impl Reader<'_, '_, '_> {
 
     pub fn array_length(&mut self, ty: Type, block: Value, member: u32) -> Result<Value> {
         let array = self.inferred(Op::Member(member), &[block])?;
+        if ty == Type::of(ir::Scalar::U64) {
+            self.b.module.note_spirv_only("an array length of 64 bits", Span::NONE);
+            return Ok(self.b.push(Op::ArrayLength, ty, &[array]).into());
+        }
         self.inferred(Op::ArrayLength, &[array])
             .and_then(|length| self.coerce(length, ty))
     }

@@ -65,11 +65,12 @@ impl Reader<'_, '_, '_> {
         let touches_memory = values
             .iter()
             .any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
+        let calls = operands.iter().any(|operand| matches!(operand, RawOperand::Function(_)));
         let core = set.is_empty().then_some(spirv::Op(entry.number));
-        // What is not known might depend on the other invocations, or write through its pointers.
+        // What is not known might depend on the other invocations, or write through its pointers or its functions.
         let effect = match core.and_then(known_effect) {
             Some(effect) if ty != Type::VOID => effect,
-            _ if ty == Type::VOID || touches_memory => Effect::Write,
+            _ if ty == Type::VOID || touches_memory || calls => Effect::Write,
             _ => Effect::Convergent,
         };
         let raw = self.b.module.raws.push(RawData { set, opcode: entry.number, operands, effect });

@@ -925,6 +925,7 @@ instructions! { Op
     FDot2MixAcc32VALVE = 6916,
     FDot2MixAcc16VALVE = 6917,
     FDot4MixAcc32VALVE = 6918,
+    BitcastExtractEXT = 4195,
 }
 
 enumerants! { ImageOperands
@@ -2201,6 +2202,12 @@ enumerants! { Capability
     DotProductFloat16AccFloat16VALVE = 6913,
     DotProductBFloat16AccVALVE = 6914,
     DotProductFloat8AccFloat32VALVE = 6915,
+    Float6EXT = 4228,
+    Float4EXT = 4229,
+    Float8UnsignedE8M0EXT = 4230,
+    MXInt8EXT = 4231,
+    BitcastExtractEXT = 4232,
+    CooperativeMatrixDecodeVectorNV = 5447,
 }
 
 enumerants! { RayQueryIntersection
@@ -2264,6 +2271,7 @@ enumerants! { TensorAddressingOperands
     None = 0,
     TensorView = 1,
     DecodeFunc = 2,
+    DecodeVectorFunc = 4,
 }
 
 enumerants! { InitializationModeQualifier
@@ -2314,6 +2322,11 @@ enumerants! { FPEncoding
     BFloat16KHR = 0,
     Float8E4M3EXT = 4214,
     Float8E5M2EXT = 4215,
+    Float6E2M3EXT = 4223,
+    Float6E3M2EXT = 4224,
+    Float4E2M1EXT = 4225,
+    Float8UnsignedE8M0EXT = 4226,
+    MXInt8EXT = 4227,
 }
 
 enumerants! { CooperativeVectorMatrixLayout

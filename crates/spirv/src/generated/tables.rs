@@ -3,1407 +3,1408 @@
 use crate::grammar::notation::*;
 
 pub static INSTRUCTIONS: &[Entry] = &[
-    entry((16821, 5), 0, (0, 0)), // OpNop
-    entry((16826, 7), 1, (33, 2)), // OpUndef
-    entry((16833, 17), 2, (13, 1)), // OpSourceContinued
-    entry((16850, 8), 3, (35, 4)), // OpSource
-    entry((16858, 17), 4, (13, 1)), // OpSourceExtension
-    entry((16875, 6), 5, (39, 2)), // OpName
-    entry((16881, 12), 6, (41, 3)), // OpMemberName
-    entry((16893, 8), 7, (44, 2)), // OpString
-    entry((16901, 6), 8, (46, 3)), // OpLine
-    entry((16907, 11), 10, (13, 1)), // OpExtension
-    entry((16918, 15), 11, (44, 2)), // OpExtInstImport
-    entry((16933, 9), 12, (49, 5)), // OpExtInst
-    entry((16942, 13), 14, (54, 2)), // OpMemoryModel
-    entry((16955, 12), 15, (56, 4)), // OpEntryPoint
-    entry((16967, 15), 16, (60, 2)), // OpExecutionMode
-    entry((16982, 12), 17, (62, 1)), // OpCapability
-    entry((16994, 10), 19, (34, 1)), // OpTypeVoid
-    entry((17004, 10), 20, (34, 1)), // OpTypeBool
-    entry((17014, 9), 21, (63, 3)), // OpTypeInt
-    entry((17023, 11), 22, (66, 3)), // OpTypeFloat
-    entry((17034, 12), 23, (69, 3)), // OpTypeVector
-    entry((17046, 12), 24, (69, 3)).with_capabilities((82, 1)), // OpTypeMatrix
-    entry((17058, 11), 25, (72, 9)), // OpTypeImage
-    entry((17069, 13), 26, (34, 1)), // OpTypeSampler
-    entry((17082, 18), 27, (50, 2)), // OpTypeSampledImage
-    entry((17100, 11), 28, (81, 3)), // OpTypeArray
-    entry((17111, 18), 29, (50, 2)).with_capabilities((0, 1)), // OpTypeRuntimeArray
-    entry((17129, 12), 30, (84, 2)), // OpTypeStruct
-    entry((17141, 12), 31, (44, 2)).with_capabilities((10, 1)), // OpTypeOpaque
-    entry((17153, 13), 32, (86, 3)), // OpTypePointer
-    entry((17166, 14), 33, (89, 3)), // OpTypeFunction
-    entry((17180, 11), 34, (34, 1)).with_capabilities((10, 1)), // OpTypeEvent
-    entry((17191, 17), 35, (34, 1)).with_capabilities((169, 1)), // OpTypeDeviceEvent
-    entry((17208, 15), 36, (34, 1)).with_capabilities((170, 1)), // OpTypeReserveId
-    entry((17223, 11), 37, (34, 1)).with_capabilities((169, 1)), // OpTypeQueue
-    entry((17234, 10), 38, (92, 2)).with_capabilities((170, 1)), // OpTypePipe
-    entry((17244, 20), 39, (94, 2)).with_capabilities((23, 2)), // OpTypeForwardPointer
-    entry((17264, 14), 41, (33, 2)), // OpConstantTrue
-    entry((17278, 15), 42, (33, 2)), // OpConstantFalse
-    entry((17293, 10), 43, (96, 3)), // OpConstant
-    entry((17303, 19), 44, (99, 3)), // OpConstantComposite
-    entry((17322, 17), 45, (102, 5)).with_capabilities((200, 1)), // OpConstantSampler
-    entry((17339, 14), 46, (33, 2)), // OpConstantNull
-    entry((17353, 18), 48, (33, 2)), // OpSpecConstantTrue
-    entry((17371, 19), 49, (33, 2)), // OpSpecConstantFalse
-    entry((17390, 14), 50, (96, 3)), // OpSpecConstant
-    entry((17404, 23), 51, (99, 3)), // OpSpecConstantComposite
-    entry((17427, 16), 52, (107, 3)), // OpSpecConstantOp
-    entry((17443, 10), 54, (110, 4)), // OpFunction
-    entry((17453, 19), 55, (33, 2)), // OpFunctionParameter
-    entry((17472, 13), 56, (0, 0)), // OpFunctionEnd
-    entry((17485, 14), 57, (114, 4)), // OpFunctionCall
-    entry((17499, 10), 59, (118, 4)), // OpVariable
-    entry((17509, 19), 60, (122, 5)), // OpImageTexelPointer
-    entry((17528, 6), 61, (127, 4)), // OpLoad
-    entry((17534, 7), 62, (131, 3)), // OpStore
-    entry((17541, 12), 63, (134, 4)), // OpCopyMemory
-    entry((17553, 17), 64, (138, 5)).with_capabilities((201, 2)), // OpCopyMemorySized
-    entry((17570, 13), 65, (114, 4)), // OpAccessChain
-    entry((17583, 21), 66, (114, 4)), // OpInBoundsAccessChain
-    entry((17604, 16), 67, (143, 5)).with_capabilities((203, 4)), // OpPtrAccessChain
-    entry((17620, 13), 68, (148, 4)).with_capabilities((0, 1)), // OpArrayLength
-    entry((17633, 24), 69, (49, 3)).with_capabilities((10, 1)), // OpGenericPtrMemSemantics
-    entry((17657, 24), 70, (143, 5)).with_capabilities((23, 1)), // OpInBoundsPtrAccessChain
-    entry((17681, 10), 71, (152, 2)), // OpDecorate
-    entry((17691, 16), 72, (154, 3)), // OpMemberDecorate
-    entry((17707, 17), 73, (34, 1)), // OpDecorationGroup
-    entry((17724, 15), 74, (90, 2)), // OpGroupDecorate
-    entry((17739, 21), 75, (157, 2)), // OpGroupMemberDecorate
-    entry((17760, 22), 77, (122, 4)), // OpVectorExtractDynamic
-    entry((17782, 21), 78, (122, 5)), // OpVectorInsertDynamic
-    entry((17803, 15), 79, (159, 5)), // OpVectorShuffle
-    entry((17818, 20), 80, (99, 3)), // OpCompositeConstruct
-    entry((17838, 18), 81, (164, 4)), // OpCompositeExtract
-    entry((17856, 17), 82, (159, 5)), // OpCompositeInsert
-    entry((17873, 12), 83, (49, 3)), // OpCopyObject
-    entry((17885, 11), 84, (49, 3)).with_capabilities((82, 1)), // OpTranspose
-    entry((17896, 14), 86, (122, 4)), // OpSampledImage
-    entry((17910, 24), 87, (168, 5)).with_capabilities((0, 1)), // OpImageSampleImplicitLod
-    entry((17934, 24), 88, (173, 5)), // OpImageSampleExplicitLod
-    entry((17958, 28), 89, (178, 6)).with_capabilities((0, 1)), // OpImageSampleDrefImplicitLod
-    entry((17986, 28), 90, (184, 6)).with_capabilities((0, 1)), // OpImageSampleDrefExplicitLod
-    entry((18014, 28), 91, (168, 5)).with_capabilities((0, 1)), // OpImageSampleProjImplicitLod
-    entry((18042, 28), 92, (173, 5)).with_capabilities((0, 1)), // OpImageSampleProjExplicitLod
-    entry((18070, 32), 93, (178, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefImplicitLod
-    entry((18102, 32), 94, (184, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefExplicitLod
-    entry((18134, 12), 95, (168, 5)), // OpImageFetch
-    entry((18146, 13), 96, (178, 6)).with_capabilities((0, 1)), // OpImageGather
-    entry((18159, 17), 97, (178, 6)).with_capabilities((0, 1)), // OpImageDrefGather
-    entry((18176, 11), 98, (168, 5)), // OpImageRead
-    entry((18187, 12), 99, (180, 4)), // OpImageWrite
-    entry((18199, 7), 100, (49, 3)), // OpImage
-    entry((18206, 18), 101, (49, 3)).with_capabilities((10, 1)), // OpImageQueryFormat
-    entry((18224, 17), 102, (49, 3)).with_capabilities((10, 1)), // OpImageQueryOrder
-    entry((18241, 19), 103, (122, 4)).with_capabilities((207, 2)), // OpImageQuerySizeLod
-    entry((18260, 16), 104, (49, 3)).with_capabilities((207, 2)), // OpImageQuerySize
-    entry((18276, 15), 105, (122, 4)).with_capabilities((208, 1)), // OpImageQueryLod
-    entry((18291, 18), 106, (49, 3)).with_capabilities((207, 2)), // OpImageQueryLevels
-    entry((18309, 19), 107, (49, 3)).with_capabilities((207, 2)), // OpImageQuerySamples
-    entry((18328, 13), 109, (49, 3)), // OpConvertFToU
-    entry((18341, 13), 110, (49, 3)), // OpConvertFToS
-    entry((18354, 13), 111, (49, 3)), // OpConvertSToF
-    entry((18367, 13), 112, (49, 3)), // OpConvertUToF
-    entry((18380, 10), 113, (49, 3)), // OpUConvert
-    entry((18390, 10), 114, (49, 3)), // OpSConvert
-    entry((18400, 10), 115, (49, 3)), // OpFConvert
-    entry((18410, 15), 116, (49, 3)).with_capabilities((0, 1)), // OpQuantizeToF16
-    entry((18425, 15), 117, (49, 3)).with_capabilities((23, 2)), // OpConvertPtrToU
-    entry((18440, 16), 118, (49, 3)).with_capabilities((10, 1)), // OpSatConvertSToU
-    entry((18456, 16), 119, (49, 3)).with_capabilities((10, 1)), // OpSatConvertUToS
-    entry((18472, 15), 120, (49, 3)).with_capabilities((23, 2)), // OpConvertUToPtr
-    entry((18487, 18), 121, (49, 3)).with_capabilities((10, 1)), // OpPtrCastToGeneric
-    entry((18505, 18), 122, (49, 3)).with_capabilities((10, 1)), // OpGenericCastToPtr
-    entry((18523, 26), 123, (190, 4)).with_capabilities((10, 1)), // OpGenericCastToPtrExplicit
-    entry((18549, 9), 124, (49, 3)), // OpBitcast
-    entry((18558, 9), 126, (49, 3)), // OpSNegate
-    entry((18567, 9), 127, (49, 3)), // OpFNegate
-    entry((18576, 6), 128, (122, 4)), // OpIAdd
-    entry((18582, 6), 129, (122, 4)), // OpFAdd
-    entry((18588, 6), 130, (122, 4)), // OpISub
-    entry((18594, 6), 131, (122, 4)), // OpFSub
-    entry((18600, 6), 132, (122, 4)), // OpIMul
-    entry((18606, 6), 133, (122, 4)), // OpFMul
-    entry((18612, 6), 134, (122, 4)), // OpUDiv
-    entry((18618, 6), 135, (122, 4)), // OpSDiv
-    entry((18624, 6), 136, (122, 4)), // OpFDiv
-    entry((18630, 6), 137, (122, 4)), // OpUMod
-    entry((18636, 6), 138, (122, 4)), // OpSRem
-    entry((18642, 6), 139, (122, 4)), // OpSMod
-    entry((18648, 6), 140, (122, 4)), // OpFRem
-    entry((18654, 6), 141, (122, 4)), // OpFMod
-    entry((18660, 19), 142, (122, 4)), // OpVectorTimesScalar
-    entry((18679, 19), 143, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesScalar
-    entry((18698, 19), 144, (122, 4)).with_capabilities((82, 1)), // OpVectorTimesMatrix
-    entry((18717, 19), 145, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesVector
-    entry((18736, 19), 146, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesMatrix
-    entry((18755, 14), 147, (122, 4)).with_capabilities((82, 1)), // OpOuterProduct
-    entry((18769, 5), 148, (122, 4)), // OpDot
-    entry((18774, 11), 149, (122, 4)), // OpIAddCarry
-    entry((18785, 12), 150, (122, 4)), // OpISubBorrow
-    entry((18797, 14), 151, (122, 4)), // OpUMulExtended
-    entry((18811, 14), 152, (122, 4)), // OpSMulExtended
-    entry((18825, 5), 154, (49, 3)), // OpAny
-    entry((18830, 5), 155, (49, 3)), // OpAll
-    entry((18835, 7), 156, (49, 3)), // OpIsNan
-    entry((18842, 7), 157, (49, 3)), // OpIsInf
-    entry((18849, 10), 158, (49, 3)).with_capabilities((10, 1)), // OpIsFinite
-    entry((18859, 10), 159, (49, 3)).with_capabilities((10, 1)), // OpIsNormal
-    entry((18869, 12), 160, (49, 3)).with_capabilities((10, 1)), // OpSignBitSet
-    entry((18881, 15), 161, (122, 4)).with_capabilities((10, 1)), // OpLessOrGreater
-    entry((18896, 9), 162, (122, 4)).with_capabilities((10, 1)), // OpOrdered
-    entry((18905, 11), 163, (122, 4)).with_capabilities((10, 1)), // OpUnordered
-    entry((18916, 14), 164, (122, 4)), // OpLogicalEqual
-    entry((18930, 17), 165, (122, 4)), // OpLogicalNotEqual
-    entry((18947, 11), 166, (122, 4)), // OpLogicalOr
-    entry((18958, 12), 167, (122, 4)), // OpLogicalAnd
-    entry((18970, 12), 168, (49, 3)), // OpLogicalNot
-    entry((18982, 8), 169, (122, 5)), // OpSelect
-    entry((18990, 8), 170, (122, 4)), // OpIEqual
-    entry((18998, 11), 171, (122, 4)), // OpINotEqual
-    entry((19009, 14), 172, (122, 4)), // OpUGreaterThan
-    entry((19023, 14), 173, (122, 4)), // OpSGreaterThan
-    entry((19037, 19), 174, (122, 4)), // OpUGreaterThanEqual
-    entry((19056, 19), 175, (122, 4)), // OpSGreaterThanEqual
-    entry((19075, 11), 176, (122, 4)), // OpULessThan
-    entry((19086, 11), 177, (122, 4)), // OpSLessThan
-    entry((19097, 16), 178, (122, 4)), // OpULessThanEqual
-    entry((19113, 16), 179, (122, 4)), // OpSLessThanEqual
-    entry((19129, 11), 180, (122, 4)), // OpFOrdEqual
-    entry((19140, 13), 181, (122, 4)), // OpFUnordEqual
-    entry((19153, 14), 182, (122, 4)), // OpFOrdNotEqual
-    entry((19167, 16), 183, (122, 4)), // OpFUnordNotEqual
-    entry((19183, 14), 184, (122, 4)), // OpFOrdLessThan
-    entry((19197, 16), 185, (122, 4)), // OpFUnordLessThan
-    entry((19213, 17), 186, (122, 4)), // OpFOrdGreaterThan
-    entry((19230, 19), 187, (122, 4)), // OpFUnordGreaterThan
-    entry((19249, 19), 188, (122, 4)), // OpFOrdLessThanEqual
-    entry((19268, 21), 189, (122, 4)), // OpFUnordLessThanEqual
-    entry((19289, 22), 190, (122, 4)), // OpFOrdGreaterThanEqual
-    entry((19311, 24), 191, (122, 4)), // OpFUnordGreaterThanEqual
-    entry((19335, 19), 194, (122, 4)), // OpShiftRightLogical
-    entry((19354, 22), 195, (122, 4)), // OpShiftRightArithmetic
-    entry((19376, 18), 196, (122, 4)), // OpShiftLeftLogical
-    entry((19394, 11), 197, (122, 4)), // OpBitwiseOr
-    entry((19405, 12), 198, (122, 4)), // OpBitwiseXor
-    entry((19417, 12), 199, (122, 4)), // OpBitwiseAnd
-    entry((19429, 5), 200, (49, 3)), // OpNot
-    entry((19434, 16), 201, (194, 6)).with_capabilities((209, 2)), // OpBitFieldInsert
-    entry((19450, 18), 202, (122, 5)).with_capabilities((209, 2)), // OpBitFieldSExtract
-    entry((19468, 18), 203, (122, 5)).with_capabilities((209, 2)), // OpBitFieldUExtract
-    entry((19486, 12), 204, (49, 3)).with_capabilities((209, 2)), // OpBitReverse
-    entry((19498, 10), 205, (49, 3)), // OpBitCount
-    entry((19508, 6), 207, (49, 3)).with_capabilities((0, 1)), // OpDPdx
-    entry((19514, 6), 208, (49, 3)).with_capabilities((0, 1)), // OpDPdy
-    entry((19520, 8), 209, (49, 3)).with_capabilities((0, 1)), // OpFwidth
-    entry((19528, 10), 210, (49, 3)).with_capabilities((211, 1)), // OpDPdxFine
-    entry((19538, 10), 211, (49, 3)).with_capabilities((211, 1)), // OpDPdyFine
-    entry((19548, 12), 212, (49, 3)).with_capabilities((211, 1)), // OpFwidthFine
-    entry((19560, 12), 213, (49, 3)).with_capabilities((211, 1)), // OpDPdxCoarse
-    entry((19572, 12), 214, (49, 3)).with_capabilities((211, 1)), // OpDPdyCoarse
-    entry((19584, 14), 215, (49, 3)).with_capabilities((211, 1)), // OpFwidthCoarse
-    entry((19598, 12), 218, (0, 0)).with_capabilities((18, 1)), // OpEmitVertex
-    entry((19610, 14), 219, (0, 0)).with_capabilities((18, 1)), // OpEndPrimitive
-    entry((19624, 18), 220, (0, 1)).with_capabilities((86, 1)), // OpEmitStreamVertex
-    entry((19642, 20), 221, (0, 1)).with_capabilities((86, 1)), // OpEndStreamPrimitive
-    entry((19662, 16), 224, (200, 3)), // OpControlBarrier
-    entry((19678, 15), 225, (201, 2)), // OpMemoryBarrier
-    entry((19693, 12), 227, (203, 5)), // OpAtomicLoad
-    entry((19705, 13), 228, (208, 4)), // OpAtomicStore
-    entry((19718, 16), 229, (203, 6)), // OpAtomicExchange
-    entry((19734, 23), 230, (212, 8)), // OpAtomicCompareExchange
-    entry((19757, 27), 231, (212, 8)).with_capabilities((10, 1)), // OpAtomicCompareExchangeWeak
-    entry((19784, 18), 232, (203, 5)), // OpAtomicIIncrement
-    entry((19802, 18), 233, (203, 5)), // OpAtomicIDecrement
-    entry((19820, 12), 234, (203, 6)), // OpAtomicIAdd
-    entry((19832, 12), 235, (203, 6)), // OpAtomicISub
-    entry((19844, 12), 236, (203, 6)), // OpAtomicSMin
-    entry((19856, 12), 237, (203, 6)), // OpAtomicUMin
-    entry((19868, 12), 238, (203, 6)), // OpAtomicSMax
-    entry((19880, 12), 239, (203, 6)), // OpAtomicUMax
-    entry((19892, 11), 240, (203, 6)), // OpAtomicAnd
-    entry((19903, 10), 241, (203, 6)), // OpAtomicOr
-    entry((19913, 11), 242, (203, 6)), // OpAtomicXor
-    entry((19924, 5), 245, (220, 3)), // OpPhi
-    entry((19929, 11), 246, (223, 3)), // OpLoopMerge
-    entry((19940, 16), 247, (226, 2)), // OpSelectionMerge
-    entry((19956, 7), 248, (34, 1)), // OpLabel
-    entry((19963, 8), 249, (0, 1)), // OpBranch
-    entry((19971, 19), 250, (228, 4)), // OpBranchConditional
-    entry((19990, 8), 251, (232, 3)), // OpSwitch
-    entry((19998, 6), 252, (0, 0)).with_capabilities((0, 1)), // OpKill
-    entry((20004, 8), 253, (0, 0)), // OpReturn
-    entry((20012, 13), 254, (0, 1)), // OpReturnValue
-    entry((20025, 13), 255, (0, 0)), // OpUnreachable
-    entry((20038, 15), 256, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStart
-    entry((20053, 14), 257, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStop
-    entry((20067, 16), 259, (235, 8)).with_capabilities((10, 1)), // OpGroupAsyncCopy
-    entry((20083, 17), 260, (237, 3)).with_capabilities((10, 1)), // OpGroupWaitEvents
-    entry((20100, 10), 261, (235, 4)).with_capabilities((212, 1)), // OpGroupAll
-    entry((20110, 10), 262, (235, 4)).with_capabilities((212, 1)), // OpGroupAny
-    entry((20120, 16), 263, (235, 5)).with_capabilities((212, 1)), // OpGroupBroadcast
-    entry((20136, 11), 264, (243, 5)).with_capabilities((212, 1)), // OpGroupIAdd
-    entry((20147, 11), 265, (243, 5)).with_capabilities((212, 1)), // OpGroupFAdd
-    entry((20158, 11), 266, (243, 5)).with_capabilities((212, 1)), // OpGroupFMin
-    entry((20169, 11), 267, (243, 5)).with_capabilities((212, 1)), // OpGroupUMin
-    entry((20180, 11), 268, (243, 5)).with_capabilities((212, 1)), // OpGroupSMin
-    entry((20191, 11), 269, (243, 5)).with_capabilities((212, 1)), // OpGroupFMax
-    entry((20202, 11), 270, (243, 5)).with_capabilities((212, 1)), // OpGroupUMax
-    entry((20213, 11), 271, (243, 5)).with_capabilities((212, 1)), // OpGroupSMax
-    entry((20224, 10), 274, (194, 6)).with_capabilities((170, 1)), // OpReadPipe
-    entry((20234, 11), 275, (194, 6)).with_capabilities((170, 1)), // OpWritePipe
-    entry((20245, 18), 276, (248, 8)).with_capabilities((170, 1)), // OpReservedReadPipe
-    entry((20263, 19), 277, (248, 8)).with_capabilities((170, 1)), // OpReservedWritePipe
-    entry((20282, 24), 278, (194, 6)).with_capabilities((170, 1)), // OpReserveReadPipePackets
-    entry((20306, 25), 279, (194, 6)).with_capabilities((170, 1)), // OpReserveWritePipePackets
-    entry((20331, 16), 280, (196, 4)).with_capabilities((170, 1)), // OpCommitReadPipe
-    entry((20347, 17), 281, (196, 4)).with_capabilities((170, 1)), // OpCommitWritePipe
-    entry((20364, 18), 282, (49, 3)).with_capabilities((170, 1)), // OpIsValidReserveId
-    entry((20382, 19), 283, (122, 5)).with_capabilities((170, 1)), // OpGetNumPipePackets
-    entry((20401, 19), 284, (122, 5)).with_capabilities((170, 1)), // OpGetMaxPipePackets
-    entry((20420, 29), 285, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveReadPipePackets
-    entry((20449, 30), 286, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveWritePipePackets
-    entry((20479, 21), 287, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitReadPipe
-    entry((20500, 22), 288, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitWritePipe
-    entry((20522, 15), 291, (194, 6)).with_capabilities((169, 1)), // OpEnqueueMarker
-    entry((20537, 15), 292, (256, 13)).with_capabilities((169, 1)), // OpEnqueueKernel
-    entry((20552, 31), 293, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeSubGroupCount
-    entry((20583, 33), 294, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeMaxSubGroupSize
-    entry((20616, 24), 295, (194, 6)).with_capabilities((169, 1)), // OpGetKernelWorkGroupSize
-    entry((20640, 41), 296, (194, 6)).with_capabilities((169, 1)), // OpGetKernelPreferredWorkGroupSizeMultiple
-    entry((20681, 13), 297, (0, 1)).with_capabilities((169, 1)), // OpRetainEvent
-    entry((20694, 14), 298, (0, 1)).with_capabilities((169, 1)), // OpReleaseEvent
-    entry((20708, 17), 299, (33, 2)).with_capabilities((169, 1)), // OpCreateUserEvent
-    entry((20725, 14), 300, (49, 3)).with_capabilities((169, 1)), // OpIsValidEvent
-    entry((20739, 20), 301, (0, 2)).with_capabilities((169, 1)), // OpSetUserEventStatus
-    entry((20759, 27), 302, (0, 3)).with_capabilities((169, 1)), // OpCaptureEventProfilingInfo
-    entry((20786, 17), 303, (33, 2)).with_capabilities((169, 1)), // OpGetDefaultQueue
-    entry((20803, 14), 304, (122, 5)).with_capabilities((169, 1)), // OpBuildNDRange
-    entry((20817, 30), 305, (168, 5)).with_capabilities((213, 1)), // OpImageSparseSampleImplicitLod
-    entry((20847, 30), 306, (173, 5)).with_capabilities((213, 1)), // OpImageSparseSampleExplicitLod
-    entry((20877, 34), 307, (178, 6)).with_capabilities((213, 1)), // OpImageSparseSampleDrefImplicitLod
-    entry((20911, 34), 308, (184, 6)).with_capabilities((213, 1)), // OpImageSparseSampleDrefExplicitLod
-    entry((20945, 34), 309, (168, 5)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjImplicitLod
-    entry((20979, 34), 310, (173, 5)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjExplicitLod
-    entry((21013, 38), 311, (178, 6)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjDrefImplicitLod
-    entry((21051, 38), 312, (184, 6)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjDrefExplicitLod
-    entry((21089, 18), 313, (168, 5)).with_capabilities((213, 1)), // OpImageSparseFetch
-    entry((21107, 19), 314, (178, 6)).with_capabilities((213, 1)), // OpImageSparseGather
-    entry((21126, 23), 315, (178, 6)).with_capabilities((213, 1)), // OpImageSparseDrefGather
-    entry((21149, 27), 316, (49, 3)).with_capabilities((213, 1)), // OpImageSparseTexelsResident
-    entry((21176, 8), 317, (0, 0)), // OpNoLine
-    entry((21184, 22), 318, (203, 5)).with_capabilities((10, 1)), // OpAtomicFlagTestAndSet
-    entry((21206, 17), 319, (205, 3)).with_capabilities((10, 1)), // OpAtomicFlagClear
-    entry((21223, 17), 320, (168, 5)).with_capabilities((213, 1)), // OpImageSparseRead
-    entry((21240, 8), 321, (49, 3)).with_capabilities((23, 1)).since(1), // OpSizeOf
-    entry((21248, 17), 322, (34, 1)).with_capabilities((214, 1)).since(1), // OpTypePipeStorage
-    entry((21265, 21), 323, (269, 5)).with_capabilities((214, 1)).since(1), // OpConstantPipeStorage
-    entry((21286, 27), 324, (49, 3)).with_capabilities((214, 1)).since(1), // OpCreatePipeFromPipeStorage
-    entry((21313, 36), 325, (248, 7)).with_capabilities((35, 1)).since(1), // OpGetKernelLocalSizeForSubgroupCount
-    entry((21349, 26), 326, (194, 6)).with_capabilities((35, 1)).since(1), // OpGetKernelMaxNumSubgroups
-    entry((21375, 18), 327, (34, 1)).with_capabilities((215, 1)).since(1), // OpTypeNamedBarrier
-    entry((21393, 24), 328, (49, 3)).with_capabilities((215, 1)).since(1), // OpNamedBarrierInitialize
-    entry((21417, 20), 329, (205, 3)).with_capabilities((215, 1)).since(1), // OpMemoryNamedBarrier
-    entry((21437, 17), 330, (13, 1)).since(1), // OpModuleProcessed
-    entry((21454, 17), 331, (60, 2)).since(2), // OpExecutionModeId
-    entry((21471, 12), 332, (152, 2)).with_extensions((85, 1)).since(2), // OpDecorateId
-    entry((21483, 22), 333, (235, 3)).with_capabilities((136, 1)).since(3), // OpGroupNonUniformElect
-    entry((21505, 20), 334, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAll
-    entry((21525, 20), 335, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAny
-    entry((21545, 25), 336, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAllEqual
-    entry((21570, 26), 337, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcast
-    entry((21596, 31), 338, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcastFirst
-    entry((21627, 23), 339, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallot
-    entry((21650, 30), 340, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformInverseBallot
-    entry((21680, 33), 341, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitExtract
-    entry((21713, 31), 342, (243, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitCount
-    entry((21744, 30), 343, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindLSB
-    entry((21774, 30), 344, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindMSB
-    entry((21804, 24), 345, (235, 5)).with_capabilities((217, 1)).since(3), // OpGroupNonUniformShuffle
-    entry((21828, 27), 346, (235, 5)).with_capabilities((217, 1)).since(3), // OpGroupNonUniformShuffleXor
-    entry((21855, 26), 347, (235, 5)).with_capabilities((218, 1)).since(3), // OpGroupNonUniformShuffleUp
-    entry((21881, 28), 348, (235, 5)).with_capabilities((218, 1)).since(3), // OpGroupNonUniformShuffleDown
-    entry((21909, 21), 349, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformIAdd
-    entry((21930, 21), 350, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFAdd
-    entry((21951, 21), 351, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformIMul
-    entry((21972, 21), 352, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMul
-    entry((21993, 21), 353, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformSMin
-    entry((22014, 21), 354, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformUMin
-    entry((22035, 21), 355, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMin
-    entry((22056, 21), 356, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformSMax
-    entry((22077, 21), 357, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformUMax
-    entry((22098, 21), 358, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMax
-    entry((22119, 27), 359, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseAnd
-    entry((22146, 26), 360, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseOr
-    entry((22172, 27), 361, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseXor
-    entry((22199, 27), 362, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalAnd
-    entry((22226, 26), 363, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalOr
-    entry((22252, 27), 364, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalXor
-    entry((22279, 30), 365, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformQuadBroadcast
-    entry((22309, 25), 366, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformQuadSwap
-    entry((22334, 13), 400, (49, 3)).since(4), // OpCopyLogical
-    entry((22347, 10), 401, (122, 4)).since(4), // OpPtrEqual
-    entry((22357, 13), 402, (122, 4)).since(4), // OpPtrNotEqual
-    entry((22370, 9), 403, (122, 4)).with_capabilities((203, 3)).since(4), // OpPtrDiff
-    entry((22379, 24), 4160, (280, 4)).with_capabilities((36, 1)).never_core(), // OpColorAttachmentReadEXT
-    entry((22403, 24), 4161, (284, 3)).with_capabilities((37, 1)).never_core(), // OpDepthAttachmentReadEXT
-    entry((22427, 26), 4162, (284, 3)).with_capabilities((38, 1)).never_core(), // OpStencilAttachmentReadEXT
-    entry((22453, 15), 4163, (287, 4)).with_capabilities((199, 1)).never_core(), // OpTypeTensorARM
-    entry((22468, 15), 4164, (291, 5)).with_capabilities((199, 1)).never_core(), // OpTensorReadARM
-    entry((22483, 16), 4165, (296, 4)).with_capabilities((199, 1)).never_core(), // OpTensorWriteARM
-    entry((22499, 20), 4166, (122, 4)).with_capabilities((199, 1)).never_core(), // OpTensorQuerySizeARM
-    entry((22519, 18), 4181, (269, 3)).with_capabilities((223, 1)).never_core(), // OpGraphConstantARM
-    entry((22537, 20), 4182, (57, 3)).with_capabilities((223, 1)).never_core(), // OpGraphEntryPointARM
-    entry((22557, 10), 4183, (33, 2)).with_capabilities((223, 1)).never_core(), // OpGraphARM
-    entry((22567, 15), 4184, (114, 4)).with_capabilities((223, 1)).never_core(), // OpGraphInputARM
-    entry((22582, 19), 4185, (145, 3)).with_capabilities((223, 1)).never_core(), // OpGraphSetOutputARM
-    entry((22601, 13), 4186, (0, 0)).with_capabilities((223, 1)).never_core(), // OpGraphEndARM
-    entry((22614, 14), 4190, (300, 3)).with_capabilities((223, 1)).never_core(), // OpTypeGraphARM
-    entry((22628, 21), 4416, (0, 0)).with_capabilities((0, 1)).with_extensions((360, 1)).since(6), // OpTerminateInvocation
-    entry((22649, 23), 4417, (86, 2)).with_capabilities((182, 1)).never_core(), // OpTypeUntypedPointerKHR
-    entry((22672, 20), 4418, (303, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedVariableKHR
-    entry((22692, 23), 4419, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedAccessChainKHR
-    entry((22715, 31), 4420, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsAccessChainKHR
-    entry((22746, 19), 4421, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupBallotKHR
-    entry((22765, 28), 4422, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupFirstInvocationKHR
-    entry((22793, 26), 4423, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedPtrAccessChainKHR
-    entry((22819, 34), 4424, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsPtrAccessChainKHR
-    entry((22853, 23), 4425, (314, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedArrayLengthKHR
-    entry((22876, 20), 4426, (319, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedPrefetchKHR
-    entry((22896, 8), 4427, (122, 5)).with_capabilities((224, 1)).never_core(), // OpFmaKHR
-    entry((22904, 16), 4428, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAllKHR
-    entry((22920, 16), 4429, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAnyKHR
-    entry((22936, 21), 4430, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAllEqualKHR
-    entry((22957, 26), 4431, (324, 6)).with_capabilities((226, 1)).never_core(), // OpGroupNonUniformRotateKHR
-    entry((22983, 27), 4432, (122, 4)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupReadInvocationKHR
-    entry((23010, 27), 4433, (49, 5)).with_extensions((361, 1)).never_core(), // OpExtInstWithForwardRefsKHR
-    entry((23037, 26), 4434, (330, 11)).with_capabilities((182, 1)).never_core(), // OpUntypedGroupAsyncCopyKHR
-    entry((23063, 13), 4445, (341, 11)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTraceRayKHR
-    entry((23076, 20), 4446, (0, 2)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpExecuteCallableKHR
-    entry((23096, 36), 4447, (49, 3)).with_capabilities((227, 2)).with_extensions((362, 2)).never_core(), // OpConvertUToAccelerationStructureKHR
-    entry((23132, 23), 4448, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpIgnoreIntersectionKHR
-    entry((23155, 17), 4449, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTerminateRayKHR
-    entry((23172, 6), 4450, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((364, 1)).since(6), // OpSDot
-    entry((23178, 6), 4451, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((365, 1)).since(6), // OpUDot
-    entry((23184, 7), 4452, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((366, 1)).since(6), // OpSUDot
-    entry((23191, 12), 4453, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((367, 1)).since(6), // OpSDotAccSat
-    entry((23203, 12), 4454, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((368, 1)).since(6), // OpUDotAccSat
-    entry((23215, 13), 4455, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((369, 1)).since(6), // OpSUDotAccSat
-    entry((23228, 26), 4456, (363, 6)).with_capabilities((172, 1)).never_core(), // OpTypeCooperativeMatrixKHR
-    entry((23254, 26), 4457, (369, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLoadKHR
-    entry((23280, 27), 4458, (375, 5)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixStoreKHR
-    entry((23307, 28), 4459, (380, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixMulAddKHR
-    entry((23335, 28), 4460, (49, 3)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLengthKHR
-    entry((23363, 31), 4461, (49, 3)).with_capabilities((230, 1)).never_core(), // OpConstantCompositeReplicateEXT
-    entry((23394, 35), 4462, (49, 3)).with_capabilities((230, 1)).never_core(), // OpSpecConstantCompositeReplicateEXT
-    entry((23429, 32), 4463, (49, 3)).with_capabilities((230, 1)).never_core(), // OpCompositeConstructReplicateEXT
-    entry((23461, 17), 4472, (34, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpTypeRayQueryKHR
-    entry((23478, 23), 4473, (258, 8)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryInitializeKHR
-    entry((23501, 22), 4474, (0, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryTerminateKHR
-    entry((23523, 33), 4475, (0, 2)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGenerateIntersectionKHR
-    entry((23556, 32), 4476, (0, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryConfirmIntersectionKHR
-    entry((23588, 20), 4477, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryProceedKHR
-    entry((23608, 32), 4479, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionTypeKHR
-    entry((23640, 25), 4480, (122, 5)).with_capabilities((231, 1)).never_core(), // OpImageSampleWeightedQCOM
-    entry((23665, 20), 4481, (122, 5)).with_capabilities((232, 1)).never_core(), // OpImageBoxFilterQCOM
-    entry((23685, 24), 4482, (248, 7)).with_capabilities((233, 1)).never_core(), // OpImageBlockMatchSSDQCOM
-    entry((23709, 24), 4483, (248, 7)).with_capabilities((233, 1)).never_core(), // OpImageBlockMatchSADQCOM
-    entry((23733, 18), 4497, (49, 3)).with_capabilities((234, 1)).never_core(), // OpBitCastArrayQCOM
-    entry((23751, 30), 4500, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchWindowSSDQCOM
-    entry((23781, 30), 4501, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchWindowSADQCOM
-    entry((23811, 30), 4502, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchGatherSSDQCOM
-    entry((23841, 30), 4503, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchGatherSADQCOM
-    entry((23871, 31), 4540, (49, 3)).with_capabilities((234, 1)).never_core(), // OpCompositeConstructCoopMatQCOM
-    entry((23902, 29), 4541, (49, 3)).with_capabilities((234, 1)).never_core(), // OpCompositeExtractCoopMatQCOM
-    entry((23931, 21), 4542, (122, 4)).with_capabilities((234, 1)).never_core(), // OpExtractSubArrayQCOM
-    entry((23952, 24), 5000, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupIAddNonUniformAMD
-    entry((23976, 24), 5001, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFAddNonUniformAMD
-    entry((24000, 24), 5002, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMinNonUniformAMD
-    entry((24024, 24), 5003, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMinNonUniformAMD
-    entry((24048, 24), 5004, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMinNonUniformAMD
-    entry((24072, 24), 5005, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMaxNonUniformAMD
-    entry((24096, 24), 5006, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMaxNonUniformAMD
-    entry((24120, 24), 5007, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMaxNonUniformAMD
-    entry((24144, 22), 5011, (122, 4)).with_capabilities((236, 1)).with_extensions((195, 1)).never_core(), // OpFragmentMaskFetchAMD
-    entry((24166, 18), 5012, (122, 5)).with_capabilities((236, 1)).with_extensions((195, 1)).never_core(), // OpFragmentFetchAMD
-    entry((24184, 14), 5056, (235, 3)).with_capabilities((237, 1)).never_core(), // OpReadClockKHR
-    entry((24198, 26), 5074, (235, 5)).with_capabilities((47, 1)).never_core(), // OpAllocateNodePayloadsAMDX
-    entry((24224, 25), 5075, (0, 1)).with_capabilities((47, 1)).never_core(), // OpEnqueueNodePayloadsAMDX
-    entry((24249, 26), 5076, (50, 2)).with_capabilities((47, 1)).never_core(), // OpTypeNodePayloadArrayAMDX
-    entry((24275, 30), 5078, (49, 3)).with_capabilities((47, 1)).never_core(), // OpFinishWritingNodePayloadAMDX
-    entry((24305, 28), 5090, (49, 3)).with_capabilities((47, 1)).never_core(), // OpNodePayloadArrayLengthAMDX
-    entry((24333, 24), 5101, (122, 4)).with_capabilities((47, 1)).never_core(), // OpIsNodePayloadValidAMDX
-    entry((24357, 20), 5103, (44, 2)).with_capabilities((47, 1)).never_core(), // OpConstantStringAMDX
-    entry((24377, 24), 5104, (44, 2)).with_capabilities((47, 1)).never_core(), // OpSpecConstantStringAMDX
-    entry((24401, 27), 5110, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAllKHR
-    entry((24428, 27), 5111, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAnyKHR
-    entry((24455, 15), 5115, (86, 2)).with_capabilities((90, 1)).never_core(), // OpTypeBufferEXT
-    entry((24470, 18), 5119, (49, 3)).with_capabilities((90, 1)).never_core(), // OpBufferPointerEXT
-    entry((24488, 10), 5121, (0, 2)).with_capabilities((238, 1)).never_core(), // OpAbortKHR
-    entry((24498, 29), 5126, (194, 6)).with_capabilities((90, 1)).never_core(), // OpUntypedImageTexelPointerEXT
-    entry((24527, 21), 5127, (154, 3)).with_capabilities((90, 1)).never_core(), // OpMemberDecorateIdEXT
-    entry((24548, 19), 5129, (49, 3)).with_capabilities((90, 1)).never_core(), // OpConstantSizeOfEXT
-    entry((24567, 17), 5147, (386, 3)).with_capabilities((91, 1)).never_core(), // OpConstantDataKHR
-    entry((24584, 21), 5148, (386, 3)).with_capabilities((91, 1)).never_core(), // OpSpecConstantDataKHR
-    entry((24605, 11), 5158, (33, 2)).with_capabilities((49, 1)).never_core(), // OpPoisonKHR
-    entry((24616, 11), 5159, (49, 3)).with_capabilities((49, 1)).never_core(), // OpFreezeKHR
-    entry((24627, 28), 5249, (389, 14)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordHitMotionNV
-    entry((24655, 37), 5250, (389, 13)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordHitWithIndexMotionNV
-    entry((24692, 29), 5251, (258, 7)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordMissMotionNV
-    entry((24721, 29), 5252, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldToObjectNV
-    entry((24750, 29), 5253, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectToWorldNV
-    entry((24779, 34), 5254, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayDirectionNV
-    entry((24813, 31), 5255, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayOriginNV
-    entry((24844, 27), 5256, (389, 13)).with_capabilities((239, 2)).never_core(), // OpHitObjectTraceRayMotionNV
-    entry((24871, 40), 5257, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleNV
-    entry((24911, 45), 5258, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexNV
-    entry((24956, 24), 5259, (0, 1)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordEmptyNV
-    entry((24980, 21), 5260, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectTraceRayNV
-    entry((25001, 22), 5261, (389, 13)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitNV
-    entry((25023, 31), 5262, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitWithIndexNV
-    entry((25054, 23), 5263, (250, 6)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordMissNV
-    entry((25077, 26), 5264, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectExecuteShaderNV
-    entry((25103, 27), 5265, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetCurrentTimeNV
-    entry((25130, 26), 5266, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetAttributesNV
-    entry((25156, 23), 5267, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetHitKindNV
-    entry((25179, 30), 5268, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetPrimitiveIndexNV
-    entry((25209, 29), 5269, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetGeometryIndexNV
-    entry((25238, 26), 5270, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceIdNV
-    entry((25264, 35), 5271, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexNV
-    entry((25299, 33), 5272, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayDirectionNV
-    entry((25332, 30), 5273, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayOriginNV
-    entry((25362, 23), 5274, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMaxNV
-    entry((25385, 23), 5275, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMinNV
-    entry((25408, 20), 5276, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsEmptyNV
-    entry((25428, 18), 5277, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsHitNV
-    entry((25446, 19), 5278, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsMissNV
-    entry((25465, 30), 5279, (288, 3)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHitObjectNV
-    entry((25495, 25), 5280, (0, 2)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHintNV
-    entry((25520, 17), 5281, (34, 1)).with_capabilities((65, 1)).never_core(), // OpTypeHitObjectNV
-    entry((25537, 24), 5283, (403, 7)).with_capabilities((241, 1)).with_extensions((210, 1)).never_core(), // OpImageSampleFootprintNV
-    entry((25561, 17), 5288, (81, 3)).with_capabilities((242, 2)).with_aliases((370, 1)).never_core(), // OpTypeVectorIdEXT
-    entry((25578, 30), 5289, (410, 13)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorMatrixMulNV
-    entry((25608, 43), 5290, (415, 7)).with_capabilities((244, 1)).never_core(), // OpCooperativeVectorOuterProductAccumulateNV
-    entry((25651, 40), 5291, (0, 3)).with_capabilities((244, 1)).never_core(), // OpCooperativeVectorReduceSumAccumulateNV
-    entry((25691, 33), 5292, (423, 16)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorMatrixMulAddNV
-    entry((25724, 28), 5293, (49, 3)).with_capabilities((245, 1)).never_core(), // OpCooperativeMatrixConvertNV
-    entry((25752, 18), 5294, (375, 4)).with_capabilities((22, 1)).never_core(), // OpEmitMeshTasksEXT
-    entry((25770, 19), 5295, (0, 2)).with_capabilities((22, 1)).never_core(), // OpSetMeshOutputsEXT
-    entry((25789, 29), 5296, (49, 3)).with_capabilities((165, 1)).with_aliases((371, 1)).never_core(), // OpGroupNonUniformPartitionEXT
-    entry((25818, 34), 5299, (0, 2)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // OpWritePackedPrimitiveIndices4x8NV
-    entry((25852, 36), 5300, (248, 7)).with_capabilities((246, 1)).never_core(), // OpFetchMicroTriangleVertexPositionNV
-    entry((25888, 39), 5301, (248, 7)).with_capabilities((246, 1)).never_core(), // OpFetchMicroTriangleVertexBarycentricNV
-    entry((25927, 25), 5302, (439, 5)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorLoadNV
-    entry((25952, 26), 5303, (138, 4)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorStoreNV
-    entry((25978, 29), 5304, (196, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordFromQueryEXT
-    entry((26007, 24), 5305, (258, 7)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordMissEXT
-    entry((26031, 30), 5306, (258, 8)).with_capabilities((247, 2)).never_core(), // OpHitObjectRecordMissMotionEXT
-    entry((26061, 52), 5307, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetIntersectionTriangleVertexPositionsEXT
-    entry((26113, 25), 5308, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayFlagsEXT
-    entry((26138, 46), 5309, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectSetShaderBindingTableRecordIndexEXT
-    entry((26184, 34), 5310, (319, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectReorderExecuteShaderEXT
-    entry((26218, 33), 5311, (444, 14)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceReorderExecuteEXT
-    entry((26251, 39), 5312, (458, 15)).with_capabilities((247, 2)).never_core(), // OpHitObjectTraceMotionReorderExecuteEXT
-    entry((26290, 18), 5313, (34, 1)).with_capabilities((66, 1)).never_core(), // OpTypeHitObjectEXT
-    entry((26308, 26), 5314, (0, 2)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHintEXT
-    entry((26334, 31), 5315, (288, 3)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHitObjectEXT
-    entry((26365, 22), 5316, (389, 12)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceRayEXT
-    entry((26387, 28), 5317, (389, 13)).with_capabilities((247, 2)).never_core(), // OpHitObjectTraceRayMotionEXT
-    entry((26415, 25), 5318, (0, 1)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordEmptyEXT
-    entry((26440, 27), 5319, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectExecuteShaderEXT
-    entry((26467, 28), 5320, (49, 3)).with_capabilities((247, 2)).never_core(), // OpHitObjectGetCurrentTimeEXT
-    entry((26495, 27), 5321, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetAttributesEXT
-    entry((26522, 24), 5322, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetHitKindEXT
-    entry((26546, 31), 5323, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetPrimitiveIndexEXT
-    entry((26577, 30), 5324, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetGeometryIndexEXT
-    entry((26607, 27), 5325, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceIdEXT
-    entry((26634, 36), 5326, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexEXT
-    entry((26670, 32), 5327, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayOriginEXT
-    entry((26702, 35), 5328, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayDirectionEXT
-    entry((26737, 34), 5329, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayDirectionEXT
-    entry((26771, 31), 5330, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayOriginEXT
-    entry((26802, 30), 5331, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectToWorldEXT
-    entry((26832, 30), 5332, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldToObjectEXT
-    entry((26862, 24), 5333, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMaxEXT
-    entry((26886, 23), 5334, (122, 4)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((372, 1)).never_core(), // OpReportIntersectionKHR
-    entry((26909, 22), 5335, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpIgnoreIntersectionNV
-    entry((26931, 16), 5336, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTerminateRayNV
-    entry((26947, 9), 5337, (341, 11)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTraceNV
-    entry((26956, 15), 5338, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceMotionNV
-    entry((26971, 18), 5339, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceRayMotionNV
-    entry((26989, 51), 5340, (122, 4)).with_capabilities((249, 1)).never_core(), // OpRayQueryGetIntersectionTriangleVertexPositionsKHR
-    entry((27040, 30), 5341, (34, 1)).with_capabilities((250, 4)).with_extensions((373, 4)).with_aliases((377, 1)).never_core(), // OpTypeAccelerationStructureKHR
-    entry((27070, 19), 5344, (0, 2)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpExecuteCallableNV
-    entry((27089, 36), 5345, (122, 4)).with_capabilities((159, 1)).with_aliases((378, 1)).never_core(), // OpRayQueryGetIntersectionClusterIdNV
-    entry((27125, 25), 5346, (49, 3)).with_capabilities((159, 1)).never_core(), // OpHitObjectGetClusterIdNV
-    entry((27150, 24), 5347, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMinEXT
-    entry((27174, 46), 5348, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexEXT
-    entry((27220, 41), 5349, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleEXT
-    entry((27261, 21), 5350, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsEmptyEXT
-    entry((27282, 19), 5351, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsHitEXT
-    entry((27301, 20), 5352, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsMissEXT
-    entry((27321, 25), 5358, (363, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpTypeCooperativeMatrixNV
-    entry((27346, 25), 5359, (473, 6)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixLoadNV
-    entry((27371, 26), 5360, (335, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixStoreNV
-    entry((27397, 27), 5361, (122, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixMulAddNV
-    entry((27424, 27), 5362, (49, 3)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixLengthNV
-    entry((27451, 29), 5364, (0, 0)).with_capabilities((255, 3)).with_extensions((51, 1)).never_core(), // OpBeginInvocationInterlockEXT
-    entry((27480, 27), 5365, (0, 0)).with_capabilities((255, 3)).with_extensions((51, 1)).never_core(), // OpEndInvocationInterlockEXT
-    entry((27507, 27), 5366, (479, 5)).with_capabilities((258, 1)).never_core(), // OpCooperativeMatrixReduceNV
-    entry((27534, 31), 5367, (484, 7)).with_capabilities((197, 1)).never_core(), // OpCooperativeMatrixLoadTensorNV
-    entry((27565, 32), 5368, (486, 5)).with_capabilities((197, 1)).never_core(), // OpCooperativeMatrixStoreTensorNV
-    entry((27597, 33), 5369, (143, 5)).with_capabilities((259, 1)).never_core(), // OpCooperativeMatrixPerElementOpNV
-    entry((27630, 20), 5370, (81, 3)).with_capabilities((260, 1)).never_core(), // OpTypeTensorLayoutNV
-    entry((27650, 18), 5371, (144, 4)).with_capabilities((260, 1)).never_core(), // OpTypeTensorViewNV
-    entry((27668, 22), 5372, (33, 2)).with_capabilities((260, 1)).never_core(), // OpCreateTensorLayoutNV
-    entry((27690, 28), 5373, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetDimensionNV
-    entry((27718, 25), 5374, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetStrideNV
-    entry((27743, 21), 5375, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSliceNV
-    entry((27764, 29), 5376, (122, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetClampValueNV
-    entry((27793, 20), 5377, (33, 2)).with_capabilities((260, 1)).never_core(), // OpCreateTensorViewNV
-    entry((27813, 26), 5378, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetDimensionNV
-    entry((27839, 23), 5379, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetStrideNV
-    entry((27862, 26), 5380, (0, 0)).with_capabilities((261, 1)).with_aliases((379, 1)).since(6), // OpDemoteToHelperInvocation
-    entry((27888, 23), 5381, (33, 2)).with_capabilities((261, 1)).with_extensions((235, 1)).never_core(), // OpIsHelperInvocationEXT
-    entry((27911, 21), 5382, (248, 7)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetClipNV
-    entry((27932, 28), 5384, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetBlockSizeNV
-    entry((27960, 30), 5390, (49, 3)).with_capabilities((245, 1)).never_core(), // OpCooperativeMatrixTransposeNV
-    entry((27990, 19), 5391, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToImageNV
-    entry((28009, 21), 5392, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSamplerNV
-    entry((28030, 19), 5393, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertImageToUNV
-    entry((28049, 21), 5394, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSamplerToUNV
-    entry((28070, 26), 5395, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSampledImageNV
-    entry((28096, 26), 5396, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSampledImageToUNV
-    entry((28122, 30), 5397, (4, 1)).with_capabilities((99, 1)).never_core(), // OpSamplerImageAddressingModeNV
-    entry((28152, 18), 5398, (491, 7)).with_capabilities((16, 1)).never_core(), // OpRawAccessChainNV
-    entry((28170, 41), 5427, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSpherePositionNV
-    entry((28211, 39), 5428, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSphereRadiusNV
-    entry((28250, 39), 5429, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSPositionsNV
-    entry((28289, 35), 5430, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSRadiiNV
-    entry((28324, 38), 5431, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSHitValueNV
-    entry((28362, 30), 5432, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSpherePositionNV
-    entry((28392, 28), 5433, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSphereRadiusNV
-    entry((28420, 28), 5434, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSPositionsNV
-    entry((28448, 24), 5435, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSRadiiNV
-    entry((28472, 24), 5436, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectIsSphereHitNV
-    entry((28496, 21), 5437, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectIsLSSHitNV
-    entry((28517, 23), 5438, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryIsSphereHitNV
-    entry((28540, 20), 5439, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryIsLSSHitNV
-    entry((28560, 22), 5571, (122, 4)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleINTEL
-    entry((28582, 26), 5572, (122, 5)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleDownINTEL
-    entry((28608, 24), 5573, (122, 5)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleUpINTEL
-    entry((28632, 25), 5574, (122, 4)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleXorINTEL
-    entry((28657, 24), 5575, (49, 3)).with_capabilities((263, 1)).never_core(), // OpSubgroupBlockReadINTEL
-    entry((28681, 25), 5576, (0, 2)).with_capabilities((263, 1)).never_core(), // OpSubgroupBlockWriteINTEL
-    entry((28706, 29), 5577, (122, 4)).with_capabilities((264, 1)).never_core(), // OpSubgroupImageBlockReadINTEL
-    entry((28735, 30), 5578, (0, 3)).with_capabilities((264, 1)).never_core(), // OpSubgroupImageBlockWriteINTEL
-    entry((28765, 34), 5580, (194, 6)).with_capabilities((265, 1)).never_core(), // OpSubgroupImageMediaBlockReadINTEL
-    entry((28799, 35), 5581, (238, 5)).with_capabilities((265, 1)).never_core(), // OpSubgroupImageMediaBlockWriteINTEL
-    entry((28834, 25), 5585, (49, 3)).with_capabilities((266, 1)).never_core(), // OpUCountLeadingZerosINTEL
-    entry((28859, 26), 5586, (49, 3)).with_capabilities((266, 1)).never_core(), // OpUCountTrailingZerosINTEL
-    entry((28885, 14), 5587, (122, 4)).with_capabilities((266, 1)).never_core(), // OpAbsISubINTEL
-    entry((28899, 14), 5588, (122, 4)).with_capabilities((266, 1)).never_core(), // OpAbsUSubINTEL
-    entry((28913, 14), 5589, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAddSatINTEL
-    entry((28927, 14), 5590, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAddSatINTEL
-    entry((28941, 15), 5591, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAverageINTEL
-    entry((28956, 15), 5592, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAverageINTEL
-    entry((28971, 22), 5593, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAverageRoundedINTEL
-    entry((28993, 22), 5594, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAverageRoundedINTEL
-    entry((29015, 14), 5595, (122, 4)).with_capabilities((266, 1)).never_core(), // OpISubSatINTEL
-    entry((29029, 14), 5596, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUSubSatINTEL
-    entry((29043, 16), 5597, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIMul32x16INTEL
-    entry((29059, 16), 5598, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUMul32x16INTEL
-    entry((29075, 30), 5600, (49, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpConstantFunctionPointerINTEL
-    entry((29105, 26), 5601, (99, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpFunctionPointerCallINTEL
-    entry((29131, 16), 5609, (44, 2)).with_capabilities((101, 1)).never_core(), // OpAsmTargetINTEL
-    entry((29147, 10), 5610, (498, 6)).with_capabilities((101, 1)).never_core(), // OpAsmINTEL
-    entry((29157, 14), 5611, (114, 4)).with_capabilities((101, 1)).never_core(), // OpAsmCallINTEL
-    entry((29171, 15), 5614, (203, 6)).with_capabilities((267, 4)).never_core(), // OpAtomicFMinEXT
-    entry((29186, 15), 5615, (203, 6)).with_capabilities((267, 4)).never_core(), // OpAtomicFMaxEXT
-    entry((29201, 15), 5630, (0, 1)).with_capabilities((271, 1)).with_extensions((257, 1)).never_core(), // OpAssumeTrueKHR
-    entry((29216, 11), 5631, (122, 4)).with_capabilities((271, 1)).with_extensions((257, 1)).never_core(), // OpExpectKHR
-    entry((29227, 16), 5632, (152, 2)).with_extensions((380, 2)).with_aliases((382, 1)).since(4), // OpDecorateString
-    entry((29243, 22), 5633, (154, 3)).with_extensions((380, 2)).with_aliases((383, 1)).since(4), // OpMemberDecorateString
-    entry((29265, 15), 5699, (122, 4)).with_capabilities((272, 1)).never_core(), // OpVmeImageINTEL
-    entry((29280, 19), 5700, (50, 2)).with_capabilities((272, 1)).never_core(), // OpTypeVmeImageINTEL
-    entry((29299, 24), 5701, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImePayloadINTEL
-    entry((29323, 24), 5702, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcRefPayloadINTEL
-    entry((29347, 24), 5703, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcSicPayloadINTEL
-    entry((29371, 24), 5704, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcMcePayloadINTEL
-    entry((29395, 23), 5705, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcMceResultINTEL
-    entry((29418, 23), 5706, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultINTEL
-    entry((29441, 47), 5707, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultSingleReferenceStreamoutINTEL
-    entry((29488, 45), 5708, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultDualReferenceStreamoutINTEL
-    entry((29533, 40), 5709, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeSingleReferenceStreaminINTEL
-    entry((29573, 38), 5710, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeDualReferenceStreaminINTEL
-    entry((29611, 23), 5711, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcRefResultINTEL
-    entry((29634, 23), 5712, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcSicResultINTEL
-    entry((29657, 61), 5713, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
-    entry((29718, 54), 5714, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
-    entry((29772, 48), 5715, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
-    entry((29820, 41), 5716, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterShapePenaltyINTEL
-    entry((29861, 52), 5717, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
-    entry((29913, 45), 5718, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
-    entry((29958, 52), 5719, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
-    entry((30010, 57), 5720, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
-    entry((30067, 51), 5721, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
-    entry((30118, 53), 5722, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
-    entry((30171, 50), 5723, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
-    entry((30221, 48), 5724, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
-    entry((30269, 51), 5725, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
-    entry((30320, 52), 5726, (33, 2)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
-    entry((30372, 57), 5727, (33, 2)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
-    entry((30429, 34), 5728, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetAcOnlyHaarINTEL
-    entry((30463, 53), 5729, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
-    entry((30516, 62), 5730, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
-    entry((30578, 62), 5731, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
-    entry((30640, 40), 5732, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToImePayloadINTEL
-    entry((30680, 39), 5733, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToImeResultINTEL
-    entry((30719, 40), 5734, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToRefPayloadINTEL
-    entry((30759, 39), 5735, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToRefResultINTEL
-    entry((30798, 40), 5736, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToSicPayloadINTEL
-    entry((30838, 39), 5737, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToSicResultINTEL
-    entry((30877, 37), 5738, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetMotionVectorsINTEL
-    entry((30914, 40), 5739, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterDistortionsINTEL
-    entry((30954, 44), 5740, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetBestInterDistortionsINTEL
-    entry((30998, 39), 5741, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMajorShapeINTEL
-    entry((31037, 39), 5742, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMinorShapeINTEL
-    entry((31076, 39), 5743, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterDirectionsINTEL
-    entry((31115, 46), 5744, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMotionVectorCountINTEL
-    entry((31161, 41), 5745, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceIdsINTEL
-    entry((31202, 63), 5746, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
-    entry((31265, 31), 5747, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeInitializeINTEL
-    entry((31296, 39), 5748, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetSingleReferenceINTEL
-    entry((31335, 37), 5749, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetDualReferenceINTEL
-    entry((31372, 34), 5750, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeRefWindowSizeINTEL
-    entry((31406, 36), 5751, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeAdjustRefOffsetINTEL
-    entry((31442, 40), 5752, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeConvertToMcePayloadINTEL
-    entry((31482, 44), 5753, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
-    entry((31526, 48), 5754, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
-    entry((31574, 55), 5755, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
-    entry((31629, 35), 5756, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetWeightedSadINTEL
-    entry((31664, 48), 5757, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
-    entry((31712, 46), 5758, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
-    entry((31758, 56), 5759, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
-    entry((31814, 54), 5760, (248, 7)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
-    entry((31868, 57), 5761, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
-    entry((31925, 55), 5762, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
-    entry((31980, 59), 5763, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
-    entry((32039, 57), 5764, (248, 7)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
-    entry((32096, 39), 5765, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeConvertToMceResultINTEL
-    entry((32135, 47), 5766, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
-    entry((32182, 45), 5767, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetDualReferenceStreaminINTEL
-    entry((32227, 50), 5768, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
-    entry((32277, 48), 5769, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
-    entry((32325, 71), 5770, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
-    entry((32396, 69), 5771, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
-    entry((32465, 70), 5772, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
-    entry((32535, 69), 5773, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
-    entry((32604, 67), 5774, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
-    entry((32671, 68), 5775, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
-    entry((32739, 37), 5776, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetBorderReachedINTEL
-    entry((32776, 49), 5777, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
-    entry((32825, 60), 5778, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
-    entry((32885, 59), 5779, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
-    entry((32944, 57), 5780, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
-    entry((33001, 31), 5781, (256, 9)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcFmeInitializeINTEL
-    entry((33032, 31), 5782, (256, 10)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcBmeInitializeINTEL
-    entry((33063, 40), 5783, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefConvertToMcePayloadINTEL
-    entry((33103, 47), 5784, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
-    entry((33150, 44), 5785, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefSetBilinearFilterEnableINTEL
-    entry((33194, 48), 5786, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
-    entry((33242, 46), 5787, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
-    entry((33288, 47), 5788, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
-    entry((33335, 57), 5789, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
-    entry((33392, 39), 5790, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefConvertToMceResultINTEL
-    entry((33431, 31), 5791, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicInitializeINTEL
-    entry((33462, 33), 5792, (248, 8)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConfigureSkcINTEL
-    entry((33495, 37), 5793, (256, 10)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaINTEL
-    entry((33532, 43), 5794, (423, 13)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
-    entry((33575, 40), 5795, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetMotionVectorMaskINTEL
-    entry((33615, 40), 5796, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConvertToMcePayloadINTEL
-    entry((33655, 45), 5797, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
-    entry((33700, 49), 5798, (194, 6)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
-    entry((33749, 51), 5799, (122, 4)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
-    entry((33800, 44), 5800, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetBilinearFilterEnableINTEL
-    entry((33844, 49), 5801, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
-    entry((33893, 44), 5802, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
-    entry((33937, 32), 5803, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicEvaluateIpeINTEL
-    entry((33969, 48), 5804, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
-    entry((34017, 46), 5805, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
-    entry((34063, 47), 5806, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
-    entry((34110, 57), 5807, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
-    entry((34167, 39), 5808, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConvertToMceResultINTEL
-    entry((34206, 36), 5809, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetIpeLumaShapeINTEL
-    entry((34242, 45), 5810, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
-    entry((34287, 47), 5811, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
-    entry((34334, 42), 5812, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
-    entry((34376, 37), 5813, (49, 3)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicGetIpeChromaModeINTEL
-    entry((34413, 51), 5814, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
-    entry((34464, 49), 5815, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
-    entry((34513, 36), 5816, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetInterRawSadsINTEL
-    entry((34549, 26), 5818, (49, 3)).with_capabilities((193, 1)).never_core(), // OpVariableLengthArrayINTEL
-    entry((34575, 17), 5819, (33, 2)).with_capabilities((193, 1)).never_core(), // OpSaveMemoryINTEL
-    entry((34592, 20), 5820, (0, 1)).with_capabilities((193, 1)).never_core(), // OpRestoreMemoryINTEL
-    entry((34612, 30), 5840, (504, 8)).with_capabilities((277, 1)).with_aliases((384, 1)).never_core(), // OpArbitraryFloatSinCosPiALTERA
-    entry((34642, 26), 5841, (504, 8)).with_capabilities((277, 1)).with_aliases((385, 1)).never_core(), // OpArbitraryFloatCastALTERA
-    entry((34668, 33), 5842, (504, 8)).with_capabilities((277, 1)).with_aliases((386, 1)).never_core(), // OpArbitraryFloatCastFromIntALTERA
-    entry((34701, 31), 5843, (504, 8)).with_capabilities((277, 1)).with_aliases((387, 1)).never_core(), // OpArbitraryFloatCastToIntALTERA
-    entry((34732, 25), 5846, (512, 10)).with_capabilities((277, 1)).with_aliases((388, 1)).never_core(), // OpArbitraryFloatAddALTERA
-    entry((34757, 25), 5847, (512, 10)).with_capabilities((277, 1)).with_aliases((389, 1)).never_core(), // OpArbitraryFloatSubALTERA
-    entry((34782, 25), 5848, (512, 10)).with_capabilities((277, 1)).with_aliases((390, 1)).never_core(), // OpArbitraryFloatMulALTERA
-    entry((34807, 25), 5849, (512, 10)).with_capabilities((277, 1)).with_aliases((391, 1)).never_core(), // OpArbitraryFloatDivALTERA
-    entry((34832, 24), 5850, (512, 6)).with_capabilities((277, 1)).with_aliases((392, 1)).never_core(), // OpArbitraryFloatGTALTERA
-    entry((34856, 24), 5851, (512, 6)).with_capabilities((277, 1)).with_aliases((393, 1)).never_core(), // OpArbitraryFloatGEALTERA
-    entry((34880, 24), 5852, (512, 6)).with_capabilities((277, 1)).with_aliases((394, 1)).never_core(), // OpArbitraryFloatLTALTERA
-    entry((34904, 24), 5853, (512, 6)).with_capabilities((277, 1)).with_aliases((395, 1)).never_core(), // OpArbitraryFloatLEALTERA
-    entry((34928, 24), 5854, (512, 6)).with_capabilities((277, 1)).with_aliases((396, 1)).never_core(), // OpArbitraryFloatEQALTERA
-    entry((34952, 27), 5855, (504, 8)).with_capabilities((277, 1)).with_aliases((397, 1)).never_core(), // OpArbitraryFloatRecipALTERA
-    entry((34979, 27), 5856, (504, 8)).with_capabilities((277, 1)).with_aliases((398, 1)).never_core(), // OpArbitraryFloatRSqrtALTERA
-    entry((35006, 26), 5857, (504, 8)).with_capabilities((277, 1)).with_aliases((399, 1)).never_core(), // OpArbitraryFloatCbrtALTERA
-    entry((35032, 27), 5858, (512, 10)).with_capabilities((277, 1)).with_aliases((400, 1)).never_core(), // OpArbitraryFloatHypotALTERA
-    entry((35059, 26), 5859, (504, 8)).with_capabilities((277, 1)).with_aliases((401, 1)).never_core(), // OpArbitraryFloatSqrtALTERA
-    entry((35085, 24), 5860, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLogINTEL
-    entry((35109, 25), 5861, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog2INTEL
-    entry((35134, 26), 5862, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog10INTEL
-    entry((35160, 26), 5863, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog1pINTEL
-    entry((35186, 24), 5864, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExpINTEL
-    entry((35210, 25), 5865, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExp2INTEL
-    entry((35235, 26), 5866, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExp10INTEL
-    entry((35261, 26), 5867, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExpm1INTEL
-    entry((35287, 24), 5868, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinINTEL
-    entry((35311, 24), 5869, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatCosINTEL
-    entry((35335, 27), 5870, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinCosINTEL
-    entry((35362, 26), 5871, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinPiINTEL
-    entry((35388, 26), 5872, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatCosPiINTEL
-    entry((35414, 25), 5873, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatASinINTEL
-    entry((35439, 27), 5874, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatASinPiINTEL
-    entry((35466, 25), 5875, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatACosINTEL
-    entry((35491, 27), 5876, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatACosPiINTEL
-    entry((35518, 25), 5877, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATanINTEL
-    entry((35543, 27), 5878, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATanPiINTEL
-    entry((35570, 26), 5879, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATan2INTEL
-    entry((35596, 24), 5880, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowINTEL
-    entry((35620, 25), 5881, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowRINTEL
-    entry((35645, 25), 5882, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowNINTEL
-    entry((35670, 18), 5887, (21, 1)).with_capabilities((278, 1)).with_extensions((270, 1)).never_core(), // OpLoopControlINTEL
-    entry((35688, 22), 5911, (285, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasDomainDeclINTEL
-    entry((35710, 21), 5912, (281, 3)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeDeclINTEL
-    entry((35731, 25), 5913, (84, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeListDeclINTEL
-    entry((35756, 17), 5923, (504, 8)).with_capabilities((76, 1)).with_aliases((402, 1)).never_core(), // OpFixedSqrtALTERA
-    entry((35773, 18), 5924, (504, 8)).with_capabilities((76, 1)).with_aliases((403, 1)).never_core(), // OpFixedRecipALTERA
-    entry((35791, 18), 5925, (504, 8)).with_capabilities((76, 1)).with_aliases((404, 1)).never_core(), // OpFixedRsqrtALTERA
-    entry((35809, 16), 5926, (504, 8)).with_capabilities((76, 1)).with_aliases((405, 1)).never_core(), // OpFixedSinALTERA
-    entry((35825, 16), 5927, (504, 8)).with_capabilities((76, 1)).with_aliases((406, 1)).never_core(), // OpFixedCosALTERA
-    entry((35841, 19), 5928, (504, 8)).with_capabilities((76, 1)).with_aliases((407, 1)).never_core(), // OpFixedSinCosALTERA
-    entry((35860, 18), 5929, (504, 8)).with_capabilities((76, 1)).with_aliases((408, 1)).never_core(), // OpFixedSinPiALTERA
-    entry((35878, 18), 5930, (504, 8)).with_capabilities((76, 1)).with_aliases((409, 1)).never_core(), // OpFixedCosPiALTERA
-    entry((35896, 21), 5931, (504, 8)).with_capabilities((76, 1)).with_aliases((410, 1)).never_core(), // OpFixedSinCosPiALTERA
-    entry((35917, 16), 5932, (504, 8)).with_capabilities((76, 1)).with_aliases((411, 1)).never_core(), // OpFixedLogALTERA
-    entry((35933, 16), 5933, (504, 8)).with_capabilities((76, 1)).with_aliases((412, 1)).never_core(), // OpFixedExpALTERA
-    entry((35949, 31), 5934, (49, 3)).with_capabilities((68, 1)).with_aliases((413, 1)).never_core(), // OpPtrCastToCrossWorkgroupALTERA
-    entry((35980, 31), 5938, (49, 3)).with_capabilities((68, 1)).with_aliases((414, 1)).never_core(), // OpCrossWorkgroupCastToPtrALTERA
-    entry((36011, 24), 5946, (122, 4)).with_capabilities((279, 1)).with_aliases((415, 1)).never_core(), // OpReadPipeBlockingALTERA
-    entry((36035, 25), 5947, (122, 4)).with_capabilities((279, 1)).with_aliases((416, 1)).never_core(), // OpWritePipeBlockingALTERA
-    entry((36060, 15), 5949, (49, 3)).with_capabilities((280, 1)).with_aliases((417, 1)).never_core(), // OpFPGARegALTERA
-    entry((36075, 23), 6016, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetRayTMinKHR
-    entry((36098, 24), 6017, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetRayFlagsKHR
-    entry((36122, 29), 6018, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionTKHR
-    entry((36151, 47), 6019, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceCustomIndexKHR
-    entry((36198, 38), 6020, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceIdKHR
-    entry((36236, 66), 6021, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
-    entry((36302, 41), 6022, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionGeometryIndexKHR
-    entry((36343, 42), 6023, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionPrimitiveIndexKHR
-    entry((36385, 40), 6024, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionBarycentricsKHR
-    entry((36425, 37), 6025, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionFrontFaceKHR
-    entry((36462, 47), 6026, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
-    entry((36509, 46), 6027, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayDirectionKHR
-    entry((36555, 43), 6028, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayOriginKHR
-    entry((36598, 33), 6029, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetWorldRayDirectionKHR
-    entry((36631, 30), 6030, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetWorldRayOriginKHR
-    entry((36661, 41), 6031, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectToWorldKHR
-    entry((36702, 41), 6032, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionWorldToObjectKHR
-    entry((36743, 15), 6035, (203, 6)).with_capabilities((281, 4)).with_extensions((321, 1)).never_core(), // OpAtomicFAddEXT
-    entry((36758, 24), 6086, (92, 2)).with_capabilities((56, 1)).never_core(), // OpTypeBufferSurfaceINTEL
-    entry((36782, 26), 6090, (53, 1)).with_capabilities((285, 1)).never_core(), // OpTypeStructContinuedINTEL
-    entry((36808, 33), 6091, (53, 1)).with_capabilities((285, 1)).never_core(), // OpConstantCompositeContinuedINTEL
-    entry((36841, 37), 6092, (53, 1)).with_capabilities((285, 1)).never_core(), // OpSpecConstantCompositeContinuedINTEL
-    entry((36878, 34), 6096, (99, 3)).with_capabilities((285, 1)).never_core(), // OpCompositeConstructContinuedINTEL
-    entry((36912, 21), 6116, (49, 3)).with_capabilities((286, 1)).never_core(), // OpConvertFToBF16INTEL
-    entry((36933, 21), 6117, (49, 3)).with_capabilities((286, 1)).never_core(), // OpConvertBF16ToFINTEL
-    entry((36954, 27), 6142, (200, 3)).with_capabilities((287, 1)).never_core(), // OpControlBarrierArriveINTEL
-    entry((36981, 25), 6143, (200, 3)).with_capabilities((287, 1)).never_core(), // OpControlBarrierWaitINTEL
-    entry((37006, 20), 6145, (49, 3)).with_capabilities((288, 1)).never_core(), // OpArithmeticFenceEXT
-    entry((37026, 26), 6163, (504, 7)).with_capabilities((289, 1)).with_aliases((418, 1)).never_core(), // OpTaskSequenceCreateALTERA
-    entry((37052, 25), 6164, (90, 2)).with_capabilities((289, 1)).with_aliases((419, 1)).never_core(), // OpTaskSequenceAsyncALTERA
-    entry((37077, 23), 6165, (49, 3)).with_capabilities((289, 1)).with_aliases((420, 1)).never_core(), // OpTaskSequenceGetALTERA
-    entry((37100, 27), 6166, (0, 1)).with_capabilities((289, 1)).with_aliases((421, 1)).never_core(), // OpTaskSequenceReleaseALTERA
-    entry((37127, 24), 6199, (34, 1)).with_capabilities((289, 1)).with_aliases((422, 1)).never_core(), // OpTypeTaskSequenceALTERA
-    entry((37151, 28), 6221, (131, 3)).with_capabilities((290, 1)).never_core(), // OpSubgroupBlockPrefetchINTEL
-    entry((37179, 26), 6231, (258, 10)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockLoadINTEL
-    entry((37205, 35), 6232, (258, 10)).with_capabilities((291, 1)).never_core(), // OpSubgroup2DBlockLoadTransformINTEL
-    entry((37240, 35), 6233, (258, 10)).with_capabilities((292, 1)).never_core(), // OpSubgroup2DBlockLoadTransposeINTEL
-    entry((37275, 30), 6234, (258, 9)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockPrefetchINTEL
-    entry((37305, 27), 6235, (258, 10)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockStoreINTEL
-    entry((37332, 39), 6237, (522, 7)).with_capabilities((293, 1)).never_core(), // OpSubgroupMatrixMultiplyAccumulateINTEL
-    entry((37371, 22), 6242, (194, 6)).with_capabilities((294, 1)).never_core(), // OpBitwiseFunctionINTEL
-    entry((37393, 33), 6244, (122, 4)).with_capabilities((295, 1)).never_core(), // OpUntypedVariableLengthArrayINTEL
-    entry((37426, 27), 6248, (39, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalExtensionINTEL
-    entry((37453, 28), 6249, (529, 5)).with_capabilities((115, 1)).never_core(), // OpConditionalEntryPointINTEL
-    entry((37481, 28), 6250, (534, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalCapabilityINTEL
-    entry((37509, 25), 6251, (536, 4)).with_capabilities((296, 1)).never_core(), // OpSpecConstantTargetINTEL
-    entry((37534, 31), 6252, (540, 6)).with_capabilities((296, 1)).never_core(), // OpSpecConstantArchitectureINTEL
-    entry((37565, 31), 6253, (546, 3)).with_capabilities((296, 1)).never_core(), // OpSpecConstantCapabilitiesINTEL
-    entry((37596, 28), 6254, (99, 3)).with_capabilities((115, 1)).never_core(), // OpConditionalCopyObjectINTEL
-    entry((37624, 14), 6401, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupIMulKHR
-    entry((37638, 14), 6402, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupFMulKHR
-    entry((37652, 20), 6403, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseAndKHR
-    entry((37672, 19), 6404, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseOrKHR
-    entry((37691, 20), 6405, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseXorKHR
-    entry((37711, 20), 6406, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalAndKHR
-    entry((37731, 19), 6407, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalOrKHR
-    entry((37750, 20), 6408, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalXorKHR
-    entry((37770, 19), 6426, (49, 3)).with_capabilities((298, 1)).never_core(), // OpRoundFToTF32INTEL
-    entry((37789, 19), 6428, (549, 6)).with_capabilities((299, 1)).never_core(), // OpMaskedGatherINTEL
-    entry((37808, 20), 6429, (316, 4)).with_capabilities((299, 1)).never_core(), // OpMaskedScatterINTEL
-    entry((37828, 27), 6529, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToImageINTEL
-    entry((37855, 29), 6530, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToSamplerINTEL
-    entry((37884, 34), 6531, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToSampledImageINTEL
-    entry((37918, 20), 6916, (122, 5)).with_capabilities((301, 2)).never_core(), // OpFDot2MixAcc32VALVE
-    entry((37938, 20), 6917, (122, 5)).with_capabilities((303, 2)).never_core(), // OpFDot2MixAcc16VALVE
-    entry((37958, 20), 6918, (122, 5)).with_capabilities((305, 1)).never_core(), // OpFDot4MixAcc32VALVE
+    entry((16972, 5), 0, (0, 0)), // OpNop
+    entry((16977, 7), 1, (33, 2)), // OpUndef
+    entry((16984, 17), 2, (13, 1)), // OpSourceContinued
+    entry((17001, 8), 3, (35, 4)), // OpSource
+    entry((17009, 17), 4, (13, 1)), // OpSourceExtension
+    entry((17026, 6), 5, (39, 2)), // OpName
+    entry((17032, 12), 6, (41, 3)), // OpMemberName
+    entry((17044, 8), 7, (44, 2)), // OpString
+    entry((17052, 6), 8, (46, 3)), // OpLine
+    entry((17058, 11), 10, (13, 1)), // OpExtension
+    entry((17069, 15), 11, (44, 2)), // OpExtInstImport
+    entry((17084, 9), 12, (49, 5)), // OpExtInst
+    entry((17093, 13), 14, (54, 2)), // OpMemoryModel
+    entry((17106, 12), 15, (56, 4)), // OpEntryPoint
+    entry((17118, 15), 16, (60, 2)), // OpExecutionMode
+    entry((17133, 12), 17, (62, 1)), // OpCapability
+    entry((17145, 10), 19, (34, 1)), // OpTypeVoid
+    entry((17155, 10), 20, (34, 1)), // OpTypeBool
+    entry((17165, 9), 21, (63, 3)), // OpTypeInt
+    entry((17174, 11), 22, (66, 3)), // OpTypeFloat
+    entry((17185, 12), 23, (69, 3)), // OpTypeVector
+    entry((17197, 12), 24, (69, 3)).with_capabilities((82, 1)), // OpTypeMatrix
+    entry((17209, 11), 25, (72, 9)), // OpTypeImage
+    entry((17220, 13), 26, (34, 1)), // OpTypeSampler
+    entry((17233, 18), 27, (50, 2)), // OpTypeSampledImage
+    entry((17251, 11), 28, (81, 3)), // OpTypeArray
+    entry((17262, 18), 29, (50, 2)).with_capabilities((0, 1)), // OpTypeRuntimeArray
+    entry((17280, 12), 30, (84, 2)), // OpTypeStruct
+    entry((17292, 12), 31, (44, 2)).with_capabilities((10, 1)), // OpTypeOpaque
+    entry((17304, 13), 32, (86, 3)), // OpTypePointer
+    entry((17317, 14), 33, (89, 3)), // OpTypeFunction
+    entry((17331, 11), 34, (34, 1)).with_capabilities((10, 1)), // OpTypeEvent
+    entry((17342, 17), 35, (34, 1)).with_capabilities((169, 1)), // OpTypeDeviceEvent
+    entry((17359, 15), 36, (34, 1)).with_capabilities((170, 1)), // OpTypeReserveId
+    entry((17374, 11), 37, (34, 1)).with_capabilities((169, 1)), // OpTypeQueue
+    entry((17385, 10), 38, (92, 2)).with_capabilities((170, 1)), // OpTypePipe
+    entry((17395, 20), 39, (94, 2)).with_capabilities((23, 2)), // OpTypeForwardPointer
+    entry((17415, 14), 41, (33, 2)), // OpConstantTrue
+    entry((17429, 15), 42, (33, 2)), // OpConstantFalse
+    entry((17444, 10), 43, (96, 3)), // OpConstant
+    entry((17454, 19), 44, (99, 3)), // OpConstantComposite
+    entry((17473, 17), 45, (102, 5)).with_capabilities((205, 1)), // OpConstantSampler
+    entry((17490, 14), 46, (33, 2)), // OpConstantNull
+    entry((17504, 18), 48, (33, 2)), // OpSpecConstantTrue
+    entry((17522, 19), 49, (33, 2)), // OpSpecConstantFalse
+    entry((17541, 14), 50, (96, 3)), // OpSpecConstant
+    entry((17555, 23), 51, (99, 3)), // OpSpecConstantComposite
+    entry((17578, 16), 52, (107, 3)), // OpSpecConstantOp
+    entry((17594, 10), 54, (110, 4)), // OpFunction
+    entry((17604, 19), 55, (33, 2)), // OpFunctionParameter
+    entry((17623, 13), 56, (0, 0)), // OpFunctionEnd
+    entry((17636, 14), 57, (114, 4)), // OpFunctionCall
+    entry((17650, 10), 59, (118, 4)), // OpVariable
+    entry((17660, 19), 60, (122, 5)), // OpImageTexelPointer
+    entry((17679, 6), 61, (127, 4)), // OpLoad
+    entry((17685, 7), 62, (131, 3)), // OpStore
+    entry((17692, 12), 63, (134, 4)), // OpCopyMemory
+    entry((17704, 17), 64, (138, 5)).with_capabilities((206, 2)), // OpCopyMemorySized
+    entry((17721, 13), 65, (114, 4)), // OpAccessChain
+    entry((17734, 21), 66, (114, 4)), // OpInBoundsAccessChain
+    entry((17755, 16), 67, (143, 5)).with_capabilities((208, 4)), // OpPtrAccessChain
+    entry((17771, 13), 68, (148, 4)).with_capabilities((0, 1)), // OpArrayLength
+    entry((17784, 24), 69, (49, 3)).with_capabilities((10, 1)), // OpGenericPtrMemSemantics
+    entry((17808, 24), 70, (143, 5)).with_capabilities((23, 1)), // OpInBoundsPtrAccessChain
+    entry((17832, 10), 71, (152, 2)), // OpDecorate
+    entry((17842, 16), 72, (154, 3)), // OpMemberDecorate
+    entry((17858, 17), 73, (34, 1)), // OpDecorationGroup
+    entry((17875, 15), 74, (90, 2)), // OpGroupDecorate
+    entry((17890, 21), 75, (157, 2)), // OpGroupMemberDecorate
+    entry((17911, 22), 77, (122, 4)), // OpVectorExtractDynamic
+    entry((17933, 21), 78, (122, 5)), // OpVectorInsertDynamic
+    entry((17954, 15), 79, (159, 5)), // OpVectorShuffle
+    entry((17969, 20), 80, (99, 3)), // OpCompositeConstruct
+    entry((17989, 18), 81, (164, 4)), // OpCompositeExtract
+    entry((18007, 17), 82, (159, 5)), // OpCompositeInsert
+    entry((18024, 12), 83, (49, 3)), // OpCopyObject
+    entry((18036, 11), 84, (49, 3)).with_capabilities((82, 1)), // OpTranspose
+    entry((18047, 14), 86, (122, 4)), // OpSampledImage
+    entry((18061, 24), 87, (168, 5)).with_capabilities((0, 1)), // OpImageSampleImplicitLod
+    entry((18085, 24), 88, (173, 5)), // OpImageSampleExplicitLod
+    entry((18109, 28), 89, (178, 6)).with_capabilities((0, 1)), // OpImageSampleDrefImplicitLod
+    entry((18137, 28), 90, (184, 6)).with_capabilities((0, 1)), // OpImageSampleDrefExplicitLod
+    entry((18165, 28), 91, (168, 5)).with_capabilities((0, 1)), // OpImageSampleProjImplicitLod
+    entry((18193, 28), 92, (173, 5)).with_capabilities((0, 1)), // OpImageSampleProjExplicitLod
+    entry((18221, 32), 93, (178, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefImplicitLod
+    entry((18253, 32), 94, (184, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefExplicitLod
+    entry((18285, 12), 95, (168, 5)), // OpImageFetch
+    entry((18297, 13), 96, (178, 6)).with_capabilities((0, 1)), // OpImageGather
+    entry((18310, 17), 97, (178, 6)).with_capabilities((0, 1)), // OpImageDrefGather
+    entry((18327, 11), 98, (168, 5)), // OpImageRead
+    entry((18338, 12), 99, (180, 4)), // OpImageWrite
+    entry((18350, 7), 100, (49, 3)), // OpImage
+    entry((18357, 18), 101, (49, 3)).with_capabilities((10, 1)), // OpImageQueryFormat
+    entry((18375, 17), 102, (49, 3)).with_capabilities((10, 1)), // OpImageQueryOrder
+    entry((18392, 19), 103, (122, 4)).with_capabilities((212, 2)), // OpImageQuerySizeLod
+    entry((18411, 16), 104, (49, 3)).with_capabilities((212, 2)), // OpImageQuerySize
+    entry((18427, 15), 105, (122, 4)).with_capabilities((213, 1)), // OpImageQueryLod
+    entry((18442, 18), 106, (49, 3)).with_capabilities((212, 2)), // OpImageQueryLevels
+    entry((18460, 19), 107, (49, 3)).with_capabilities((212, 2)), // OpImageQuerySamples
+    entry((18479, 13), 109, (49, 3)), // OpConvertFToU
+    entry((18492, 13), 110, (49, 3)), // OpConvertFToS
+    entry((18505, 13), 111, (49, 3)), // OpConvertSToF
+    entry((18518, 13), 112, (49, 3)), // OpConvertUToF
+    entry((18531, 10), 113, (49, 3)), // OpUConvert
+    entry((18541, 10), 114, (49, 3)), // OpSConvert
+    entry((18551, 10), 115, (49, 3)), // OpFConvert
+    entry((18561, 15), 116, (49, 3)).with_capabilities((0, 1)), // OpQuantizeToF16
+    entry((18576, 15), 117, (49, 3)).with_capabilities((23, 2)), // OpConvertPtrToU
+    entry((18591, 16), 118, (49, 3)).with_capabilities((10, 1)), // OpSatConvertSToU
+    entry((18607, 16), 119, (49, 3)).with_capabilities((10, 1)), // OpSatConvertUToS
+    entry((18623, 15), 120, (49, 3)).with_capabilities((23, 2)), // OpConvertUToPtr
+    entry((18638, 18), 121, (49, 3)).with_capabilities((10, 1)), // OpPtrCastToGeneric
+    entry((18656, 18), 122, (49, 3)).with_capabilities((10, 1)), // OpGenericCastToPtr
+    entry((18674, 26), 123, (190, 4)).with_capabilities((10, 1)), // OpGenericCastToPtrExplicit
+    entry((18700, 9), 124, (49, 3)), // OpBitcast
+    entry((18709, 9), 126, (49, 3)), // OpSNegate
+    entry((18718, 9), 127, (49, 3)), // OpFNegate
+    entry((18727, 6), 128, (122, 4)), // OpIAdd
+    entry((18733, 6), 129, (122, 4)), // OpFAdd
+    entry((18739, 6), 130, (122, 4)), // OpISub
+    entry((18745, 6), 131, (122, 4)), // OpFSub
+    entry((18751, 6), 132, (122, 4)), // OpIMul
+    entry((18757, 6), 133, (122, 4)), // OpFMul
+    entry((18763, 6), 134, (122, 4)), // OpUDiv
+    entry((18769, 6), 135, (122, 4)), // OpSDiv
+    entry((18775, 6), 136, (122, 4)), // OpFDiv
+    entry((18781, 6), 137, (122, 4)), // OpUMod
+    entry((18787, 6), 138, (122, 4)), // OpSRem
+    entry((18793, 6), 139, (122, 4)), // OpSMod
+    entry((18799, 6), 140, (122, 4)), // OpFRem
+    entry((18805, 6), 141, (122, 4)), // OpFMod
+    entry((18811, 19), 142, (122, 4)), // OpVectorTimesScalar
+    entry((18830, 19), 143, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesScalar
+    entry((18849, 19), 144, (122, 4)).with_capabilities((82, 1)), // OpVectorTimesMatrix
+    entry((18868, 19), 145, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesVector
+    entry((18887, 19), 146, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesMatrix
+    entry((18906, 14), 147, (122, 4)).with_capabilities((82, 1)), // OpOuterProduct
+    entry((18920, 5), 148, (122, 4)), // OpDot
+    entry((18925, 11), 149, (122, 4)), // OpIAddCarry
+    entry((18936, 12), 150, (122, 4)), // OpISubBorrow
+    entry((18948, 14), 151, (122, 4)), // OpUMulExtended
+    entry((18962, 14), 152, (122, 4)), // OpSMulExtended
+    entry((18976, 5), 154, (49, 3)), // OpAny
+    entry((18981, 5), 155, (49, 3)), // OpAll
+    entry((18986, 7), 156, (49, 3)), // OpIsNan
+    entry((18993, 7), 157, (49, 3)), // OpIsInf
+    entry((19000, 10), 158, (49, 3)).with_capabilities((10, 1)), // OpIsFinite
+    entry((19010, 10), 159, (49, 3)).with_capabilities((10, 1)), // OpIsNormal
+    entry((19020, 12), 160, (49, 3)).with_capabilities((10, 1)), // OpSignBitSet
+    entry((19032, 15), 161, (122, 4)).with_capabilities((10, 1)), // OpLessOrGreater
+    entry((19047, 9), 162, (122, 4)).with_capabilities((10, 1)), // OpOrdered
+    entry((19056, 11), 163, (122, 4)).with_capabilities((10, 1)), // OpUnordered
+    entry((19067, 14), 164, (122, 4)), // OpLogicalEqual
+    entry((19081, 17), 165, (122, 4)), // OpLogicalNotEqual
+    entry((19098, 11), 166, (122, 4)), // OpLogicalOr
+    entry((19109, 12), 167, (122, 4)), // OpLogicalAnd
+    entry((19121, 12), 168, (49, 3)), // OpLogicalNot
+    entry((19133, 8), 169, (122, 5)), // OpSelect
+    entry((19141, 8), 170, (122, 4)), // OpIEqual
+    entry((19149, 11), 171, (122, 4)), // OpINotEqual
+    entry((19160, 14), 172, (122, 4)), // OpUGreaterThan
+    entry((19174, 14), 173, (122, 4)), // OpSGreaterThan
+    entry((19188, 19), 174, (122, 4)), // OpUGreaterThanEqual
+    entry((19207, 19), 175, (122, 4)), // OpSGreaterThanEqual
+    entry((19226, 11), 176, (122, 4)), // OpULessThan
+    entry((19237, 11), 177, (122, 4)), // OpSLessThan
+    entry((19248, 16), 178, (122, 4)), // OpULessThanEqual
+    entry((19264, 16), 179, (122, 4)), // OpSLessThanEqual
+    entry((19280, 11), 180, (122, 4)), // OpFOrdEqual
+    entry((19291, 13), 181, (122, 4)), // OpFUnordEqual
+    entry((19304, 14), 182, (122, 4)), // OpFOrdNotEqual
+    entry((19318, 16), 183, (122, 4)), // OpFUnordNotEqual
+    entry((19334, 14), 184, (122, 4)), // OpFOrdLessThan
+    entry((19348, 16), 185, (122, 4)), // OpFUnordLessThan
+    entry((19364, 17), 186, (122, 4)), // OpFOrdGreaterThan
+    entry((19381, 19), 187, (122, 4)), // OpFUnordGreaterThan
+    entry((19400, 19), 188, (122, 4)), // OpFOrdLessThanEqual
+    entry((19419, 21), 189, (122, 4)), // OpFUnordLessThanEqual
+    entry((19440, 22), 190, (122, 4)), // OpFOrdGreaterThanEqual
+    entry((19462, 24), 191, (122, 4)), // OpFUnordGreaterThanEqual
+    entry((19486, 19), 194, (122, 4)), // OpShiftRightLogical
+    entry((19505, 22), 195, (122, 4)), // OpShiftRightArithmetic
+    entry((19527, 18), 196, (122, 4)), // OpShiftLeftLogical
+    entry((19545, 11), 197, (122, 4)), // OpBitwiseOr
+    entry((19556, 12), 198, (122, 4)), // OpBitwiseXor
+    entry((19568, 12), 199, (122, 4)), // OpBitwiseAnd
+    entry((19580, 5), 200, (49, 3)), // OpNot
+    entry((19585, 16), 201, (194, 6)).with_capabilities((214, 2)), // OpBitFieldInsert
+    entry((19601, 18), 202, (122, 5)).with_capabilities((214, 2)), // OpBitFieldSExtract
+    entry((19619, 18), 203, (122, 5)).with_capabilities((214, 2)), // OpBitFieldUExtract
+    entry((19637, 12), 204, (49, 3)).with_capabilities((214, 2)), // OpBitReverse
+    entry((19649, 10), 205, (49, 3)), // OpBitCount
+    entry((19659, 6), 207, (49, 3)).with_capabilities((0, 1)), // OpDPdx
+    entry((19665, 6), 208, (49, 3)).with_capabilities((0, 1)), // OpDPdy
+    entry((19671, 8), 209, (49, 3)).with_capabilities((0, 1)), // OpFwidth
+    entry((19679, 10), 210, (49, 3)).with_capabilities((216, 1)), // OpDPdxFine
+    entry((19689, 10), 211, (49, 3)).with_capabilities((216, 1)), // OpDPdyFine
+    entry((19699, 12), 212, (49, 3)).with_capabilities((216, 1)), // OpFwidthFine
+    entry((19711, 12), 213, (49, 3)).with_capabilities((216, 1)), // OpDPdxCoarse
+    entry((19723, 12), 214, (49, 3)).with_capabilities((216, 1)), // OpDPdyCoarse
+    entry((19735, 14), 215, (49, 3)).with_capabilities((216, 1)), // OpFwidthCoarse
+    entry((19749, 12), 218, (0, 0)).with_capabilities((18, 1)), // OpEmitVertex
+    entry((19761, 14), 219, (0, 0)).with_capabilities((18, 1)), // OpEndPrimitive
+    entry((19775, 18), 220, (0, 1)).with_capabilities((86, 1)), // OpEmitStreamVertex
+    entry((19793, 20), 221, (0, 1)).with_capabilities((86, 1)), // OpEndStreamPrimitive
+    entry((19813, 16), 224, (200, 3)), // OpControlBarrier
+    entry((19829, 15), 225, (201, 2)), // OpMemoryBarrier
+    entry((19844, 12), 227, (203, 5)), // OpAtomicLoad
+    entry((19856, 13), 228, (208, 4)), // OpAtomicStore
+    entry((19869, 16), 229, (203, 6)), // OpAtomicExchange
+    entry((19885, 23), 230, (212, 8)), // OpAtomicCompareExchange
+    entry((19908, 27), 231, (212, 8)).with_capabilities((10, 1)), // OpAtomicCompareExchangeWeak
+    entry((19935, 18), 232, (203, 5)), // OpAtomicIIncrement
+    entry((19953, 18), 233, (203, 5)), // OpAtomicIDecrement
+    entry((19971, 12), 234, (203, 6)), // OpAtomicIAdd
+    entry((19983, 12), 235, (203, 6)), // OpAtomicISub
+    entry((19995, 12), 236, (203, 6)), // OpAtomicSMin
+    entry((20007, 12), 237, (203, 6)), // OpAtomicUMin
+    entry((20019, 12), 238, (203, 6)), // OpAtomicSMax
+    entry((20031, 12), 239, (203, 6)), // OpAtomicUMax
+    entry((20043, 11), 240, (203, 6)), // OpAtomicAnd
+    entry((20054, 10), 241, (203, 6)), // OpAtomicOr
+    entry((20064, 11), 242, (203, 6)), // OpAtomicXor
+    entry((20075, 5), 245, (220, 3)), // OpPhi
+    entry((20080, 11), 246, (223, 3)), // OpLoopMerge
+    entry((20091, 16), 247, (226, 2)), // OpSelectionMerge
+    entry((20107, 7), 248, (34, 1)), // OpLabel
+    entry((20114, 8), 249, (0, 1)), // OpBranch
+    entry((20122, 19), 250, (228, 4)), // OpBranchConditional
+    entry((20141, 8), 251, (232, 3)), // OpSwitch
+    entry((20149, 6), 252, (0, 0)).with_capabilities((0, 1)), // OpKill
+    entry((20155, 8), 253, (0, 0)), // OpReturn
+    entry((20163, 13), 254, (0, 1)), // OpReturnValue
+    entry((20176, 13), 255, (0, 0)), // OpUnreachable
+    entry((20189, 15), 256, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStart
+    entry((20204, 14), 257, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStop
+    entry((20218, 16), 259, (235, 8)).with_capabilities((10, 1)), // OpGroupAsyncCopy
+    entry((20234, 17), 260, (237, 3)).with_capabilities((10, 1)), // OpGroupWaitEvents
+    entry((20251, 10), 261, (235, 4)).with_capabilities((217, 1)), // OpGroupAll
+    entry((20261, 10), 262, (235, 4)).with_capabilities((217, 1)), // OpGroupAny
+    entry((20271, 16), 263, (235, 5)).with_capabilities((217, 1)), // OpGroupBroadcast
+    entry((20287, 11), 264, (243, 5)).with_capabilities((217, 1)), // OpGroupIAdd
+    entry((20298, 11), 265, (243, 5)).with_capabilities((217, 1)), // OpGroupFAdd
+    entry((20309, 11), 266, (243, 5)).with_capabilities((217, 1)), // OpGroupFMin
+    entry((20320, 11), 267, (243, 5)).with_capabilities((217, 1)), // OpGroupUMin
+    entry((20331, 11), 268, (243, 5)).with_capabilities((217, 1)), // OpGroupSMin
+    entry((20342, 11), 269, (243, 5)).with_capabilities((217, 1)), // OpGroupFMax
+    entry((20353, 11), 270, (243, 5)).with_capabilities((217, 1)), // OpGroupUMax
+    entry((20364, 11), 271, (243, 5)).with_capabilities((217, 1)), // OpGroupSMax
+    entry((20375, 10), 274, (194, 6)).with_capabilities((170, 1)), // OpReadPipe
+    entry((20385, 11), 275, (194, 6)).with_capabilities((170, 1)), // OpWritePipe
+    entry((20396, 18), 276, (248, 8)).with_capabilities((170, 1)), // OpReservedReadPipe
+    entry((20414, 19), 277, (248, 8)).with_capabilities((170, 1)), // OpReservedWritePipe
+    entry((20433, 24), 278, (194, 6)).with_capabilities((170, 1)), // OpReserveReadPipePackets
+    entry((20457, 25), 279, (194, 6)).with_capabilities((170, 1)), // OpReserveWritePipePackets
+    entry((20482, 16), 280, (196, 4)).with_capabilities((170, 1)), // OpCommitReadPipe
+    entry((20498, 17), 281, (196, 4)).with_capabilities((170, 1)), // OpCommitWritePipe
+    entry((20515, 18), 282, (49, 3)).with_capabilities((170, 1)), // OpIsValidReserveId
+    entry((20533, 19), 283, (122, 5)).with_capabilities((170, 1)), // OpGetNumPipePackets
+    entry((20552, 19), 284, (122, 5)).with_capabilities((170, 1)), // OpGetMaxPipePackets
+    entry((20571, 29), 285, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveReadPipePackets
+    entry((20600, 30), 286, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveWritePipePackets
+    entry((20630, 21), 287, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitReadPipe
+    entry((20651, 22), 288, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitWritePipe
+    entry((20673, 15), 291, (194, 6)).with_capabilities((169, 1)), // OpEnqueueMarker
+    entry((20688, 15), 292, (256, 13)).with_capabilities((169, 1)), // OpEnqueueKernel
+    entry((20703, 31), 293, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeSubGroupCount
+    entry((20734, 33), 294, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeMaxSubGroupSize
+    entry((20767, 24), 295, (194, 6)).with_capabilities((169, 1)), // OpGetKernelWorkGroupSize
+    entry((20791, 41), 296, (194, 6)).with_capabilities((169, 1)), // OpGetKernelPreferredWorkGroupSizeMultiple
+    entry((20832, 13), 297, (0, 1)).with_capabilities((169, 1)), // OpRetainEvent
+    entry((20845, 14), 298, (0, 1)).with_capabilities((169, 1)), // OpReleaseEvent
+    entry((20859, 17), 299, (33, 2)).with_capabilities((169, 1)), // OpCreateUserEvent
+    entry((20876, 14), 300, (49, 3)).with_capabilities((169, 1)), // OpIsValidEvent
+    entry((20890, 20), 301, (0, 2)).with_capabilities((169, 1)), // OpSetUserEventStatus
+    entry((20910, 27), 302, (0, 3)).with_capabilities((169, 1)), // OpCaptureEventProfilingInfo
+    entry((20937, 17), 303, (33, 2)).with_capabilities((169, 1)), // OpGetDefaultQueue
+    entry((20954, 14), 304, (122, 5)).with_capabilities((169, 1)), // OpBuildNDRange
+    entry((20968, 30), 305, (168, 5)).with_capabilities((218, 1)), // OpImageSparseSampleImplicitLod
+    entry((20998, 30), 306, (173, 5)).with_capabilities((218, 1)), // OpImageSparseSampleExplicitLod
+    entry((21028, 34), 307, (178, 6)).with_capabilities((218, 1)), // OpImageSparseSampleDrefImplicitLod
+    entry((21062, 34), 308, (184, 6)).with_capabilities((218, 1)), // OpImageSparseSampleDrefExplicitLod
+    entry((21096, 34), 309, (168, 5)).with_capabilities((218, 1)).never_core(), // OpImageSparseSampleProjImplicitLod
+    entry((21130, 34), 310, (173, 5)).with_capabilities((218, 1)).never_core(), // OpImageSparseSampleProjExplicitLod
+    entry((21164, 38), 311, (178, 6)).with_capabilities((218, 1)).never_core(), // OpImageSparseSampleProjDrefImplicitLod
+    entry((21202, 38), 312, (184, 6)).with_capabilities((218, 1)).never_core(), // OpImageSparseSampleProjDrefExplicitLod
+    entry((21240, 18), 313, (168, 5)).with_capabilities((218, 1)), // OpImageSparseFetch
+    entry((21258, 19), 314, (178, 6)).with_capabilities((218, 1)), // OpImageSparseGather
+    entry((21277, 23), 315, (178, 6)).with_capabilities((218, 1)), // OpImageSparseDrefGather
+    entry((21300, 27), 316, (49, 3)).with_capabilities((218, 1)), // OpImageSparseTexelsResident
+    entry((21327, 8), 317, (0, 0)), // OpNoLine
+    entry((21335, 22), 318, (203, 5)).with_capabilities((10, 1)), // OpAtomicFlagTestAndSet
+    entry((21357, 17), 319, (205, 3)).with_capabilities((10, 1)), // OpAtomicFlagClear
+    entry((21374, 17), 320, (168, 5)).with_capabilities((218, 1)), // OpImageSparseRead
+    entry((21391, 8), 321, (49, 3)).with_capabilities((23, 1)).since(1), // OpSizeOf
+    entry((21399, 17), 322, (34, 1)).with_capabilities((219, 1)).since(1), // OpTypePipeStorage
+    entry((21416, 21), 323, (269, 5)).with_capabilities((219, 1)).since(1), // OpConstantPipeStorage
+    entry((21437, 27), 324, (49, 3)).with_capabilities((219, 1)).since(1), // OpCreatePipeFromPipeStorage
+    entry((21464, 36), 325, (248, 7)).with_capabilities((35, 1)).since(1), // OpGetKernelLocalSizeForSubgroupCount
+    entry((21500, 26), 326, (194, 6)).with_capabilities((35, 1)).since(1), // OpGetKernelMaxNumSubgroups
+    entry((21526, 18), 327, (34, 1)).with_capabilities((220, 1)).since(1), // OpTypeNamedBarrier
+    entry((21544, 24), 328, (49, 3)).with_capabilities((220, 1)).since(1), // OpNamedBarrierInitialize
+    entry((21568, 20), 329, (205, 3)).with_capabilities((220, 1)).since(1), // OpMemoryNamedBarrier
+    entry((21588, 17), 330, (13, 1)).since(1), // OpModuleProcessed
+    entry((21605, 17), 331, (60, 2)).since(2), // OpExecutionModeId
+    entry((21622, 12), 332, (152, 2)).with_extensions((85, 1)).since(2), // OpDecorateId
+    entry((21634, 22), 333, (235, 3)).with_capabilities((136, 1)).since(3), // OpGroupNonUniformElect
+    entry((21656, 20), 334, (235, 4)).with_capabilities((221, 1)).since(3), // OpGroupNonUniformAll
+    entry((21676, 20), 335, (235, 4)).with_capabilities((221, 1)).since(3), // OpGroupNonUniformAny
+    entry((21696, 25), 336, (235, 4)).with_capabilities((221, 1)).since(3), // OpGroupNonUniformAllEqual
+    entry((21721, 26), 337, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcast
+    entry((21747, 31), 338, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcastFirst
+    entry((21778, 23), 339, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallot
+    entry((21801, 30), 340, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformInverseBallot
+    entry((21831, 33), 341, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitExtract
+    entry((21864, 31), 342, (243, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitCount
+    entry((21895, 30), 343, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindLSB
+    entry((21925, 30), 344, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindMSB
+    entry((21955, 24), 345, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformShuffle
+    entry((21979, 27), 346, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformShuffleXor
+    entry((22006, 26), 347, (235, 5)).with_capabilities((223, 1)).since(3), // OpGroupNonUniformShuffleUp
+    entry((22032, 28), 348, (235, 5)).with_capabilities((223, 1)).since(3), // OpGroupNonUniformShuffleDown
+    entry((22060, 21), 349, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformIAdd
+    entry((22081, 21), 350, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformFAdd
+    entry((22102, 21), 351, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformIMul
+    entry((22123, 21), 352, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformFMul
+    entry((22144, 21), 353, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformSMin
+    entry((22165, 21), 354, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformUMin
+    entry((22186, 21), 355, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformFMin
+    entry((22207, 21), 356, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformSMax
+    entry((22228, 21), 357, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformUMax
+    entry((22249, 21), 358, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformFMax
+    entry((22270, 27), 359, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformBitwiseAnd
+    entry((22297, 26), 360, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformBitwiseOr
+    entry((22323, 27), 361, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformBitwiseXor
+    entry((22350, 27), 362, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformLogicalAnd
+    entry((22377, 26), 363, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformLogicalOr
+    entry((22403, 27), 364, (274, 6)).with_capabilities((224, 3)).since(3), // OpGroupNonUniformLogicalXor
+    entry((22430, 30), 365, (235, 5)).with_capabilities((227, 1)).since(3), // OpGroupNonUniformQuadBroadcast
+    entry((22460, 25), 366, (235, 5)).with_capabilities((227, 1)).since(3), // OpGroupNonUniformQuadSwap
+    entry((22485, 13), 400, (49, 3)).since(4), // OpCopyLogical
+    entry((22498, 10), 401, (122, 4)).since(4), // OpPtrEqual
+    entry((22508, 13), 402, (122, 4)).since(4), // OpPtrNotEqual
+    entry((22521, 9), 403, (122, 4)).with_capabilities((208, 3)).since(4), // OpPtrDiff
+    entry((22530, 24), 4160, (280, 4)).with_capabilities((36, 1)).never_core(), // OpColorAttachmentReadEXT
+    entry((22554, 24), 4161, (284, 3)).with_capabilities((37, 1)).never_core(), // OpDepthAttachmentReadEXT
+    entry((22578, 26), 4162, (284, 3)).with_capabilities((38, 1)).never_core(), // OpStencilAttachmentReadEXT
+    entry((22604, 15), 4163, (287, 4)).with_capabilities((204, 1)).never_core(), // OpTypeTensorARM
+    entry((22619, 15), 4164, (291, 5)).with_capabilities((204, 1)).never_core(), // OpTensorReadARM
+    entry((22634, 16), 4165, (296, 4)).with_capabilities((204, 1)).never_core(), // OpTensorWriteARM
+    entry((22650, 20), 4166, (122, 4)).with_capabilities((204, 1)).never_core(), // OpTensorQuerySizeARM
+    entry((22670, 18), 4181, (269, 3)).with_capabilities((228, 1)).never_core(), // OpGraphConstantARM
+    entry((22688, 20), 4182, (57, 3)).with_capabilities((228, 1)).never_core(), // OpGraphEntryPointARM
+    entry((22708, 10), 4183, (33, 2)).with_capabilities((228, 1)).never_core(), // OpGraphARM
+    entry((22718, 15), 4184, (114, 4)).with_capabilities((228, 1)).never_core(), // OpGraphInputARM
+    entry((22733, 19), 4185, (145, 3)).with_capabilities((228, 1)).never_core(), // OpGraphSetOutputARM
+    entry((22752, 13), 4186, (0, 0)).with_capabilities((228, 1)).never_core(), // OpGraphEndARM
+    entry((22765, 14), 4190, (300, 3)).with_capabilities((228, 1)).never_core(), // OpTypeGraphARM
+    entry((22779, 19), 4195, (122, 4)).with_capabilities((229, 1)).never_core(), // OpBitcastExtractEXT
+    entry((22798, 21), 4416, (0, 0)).with_capabilities((0, 1)).with_extensions((362, 1)).since(6), // OpTerminateInvocation
+    entry((22819, 23), 4417, (86, 2)).with_capabilities((182, 1)).never_core(), // OpTypeUntypedPointerKHR
+    entry((22842, 20), 4418, (303, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedVariableKHR
+    entry((22862, 23), 4419, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedAccessChainKHR
+    entry((22885, 31), 4420, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsAccessChainKHR
+    entry((22916, 19), 4421, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupBallotKHR
+    entry((22935, 28), 4422, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupFirstInvocationKHR
+    entry((22963, 26), 4423, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedPtrAccessChainKHR
+    entry((22989, 34), 4424, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsPtrAccessChainKHR
+    entry((23023, 23), 4425, (314, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedArrayLengthKHR
+    entry((23046, 20), 4426, (319, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedPrefetchKHR
+    entry((23066, 8), 4427, (122, 5)).with_capabilities((230, 1)).never_core(), // OpFmaKHR
+    entry((23074, 16), 4428, (49, 3)).with_capabilities((231, 1)).with_extensions((182, 1)).never_core(), // OpSubgroupAllKHR
+    entry((23090, 16), 4429, (49, 3)).with_capabilities((231, 1)).with_extensions((182, 1)).never_core(), // OpSubgroupAnyKHR
+    entry((23106, 21), 4430, (49, 3)).with_capabilities((231, 1)).with_extensions((182, 1)).never_core(), // OpSubgroupAllEqualKHR
+    entry((23127, 26), 4431, (324, 6)).with_capabilities((232, 1)).never_core(), // OpGroupNonUniformRotateKHR
+    entry((23153, 27), 4432, (122, 4)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupReadInvocationKHR
+    entry((23180, 27), 4433, (49, 5)).with_extensions((363, 1)).never_core(), // OpExtInstWithForwardRefsKHR
+    entry((23207, 26), 4434, (330, 11)).with_capabilities((182, 1)).never_core(), // OpUntypedGroupAsyncCopyKHR
+    entry((23233, 13), 4445, (341, 11)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTraceRayKHR
+    entry((23246, 20), 4446, (0, 2)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpExecuteCallableKHR
+    entry((23266, 36), 4447, (49, 3)).with_capabilities((233, 2)).with_extensions((364, 2)).never_core(), // OpConvertUToAccelerationStructureKHR
+    entry((23302, 23), 4448, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpIgnoreIntersectionKHR
+    entry((23325, 17), 4449, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTerminateRayKHR
+    entry((23342, 6), 4450, (352, 5)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((366, 1)).since(6), // OpSDot
+    entry((23348, 6), 4451, (352, 5)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((367, 1)).since(6), // OpUDot
+    entry((23354, 7), 4452, (352, 5)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((368, 1)).since(6), // OpSUDot
+    entry((23361, 12), 4453, (357, 6)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((369, 1)).since(6), // OpSDotAccSat
+    entry((23373, 12), 4454, (357, 6)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((370, 1)).since(6), // OpUDotAccSat
+    entry((23385, 13), 4455, (357, 6)).with_capabilities((235, 1)).with_extensions((312, 1)).with_aliases((371, 1)).since(6), // OpSUDotAccSat
+    entry((23398, 26), 4456, (363, 6)).with_capabilities((172, 1)).never_core(), // OpTypeCooperativeMatrixKHR
+    entry((23424, 26), 4457, (369, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLoadKHR
+    entry((23450, 27), 4458, (375, 5)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixStoreKHR
+    entry((23477, 28), 4459, (380, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixMulAddKHR
+    entry((23505, 28), 4460, (49, 3)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLengthKHR
+    entry((23533, 31), 4461, (49, 3)).with_capabilities((236, 1)).never_core(), // OpConstantCompositeReplicateEXT
+    entry((23564, 35), 4462, (49, 3)).with_capabilities((236, 1)).never_core(), // OpSpecConstantCompositeReplicateEXT
+    entry((23599, 32), 4463, (49, 3)).with_capabilities((236, 1)).never_core(), // OpCompositeConstructReplicateEXT
+    entry((23631, 17), 4472, (34, 1)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpTypeRayQueryKHR
+    entry((23648, 23), 4473, (258, 8)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryInitializeKHR
+    entry((23671, 22), 4474, (0, 1)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryTerminateKHR
+    entry((23693, 33), 4475, (0, 2)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGenerateIntersectionKHR
+    entry((23726, 32), 4476, (0, 1)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryConfirmIntersectionKHR
+    entry((23758, 20), 4477, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryProceedKHR
+    entry((23778, 32), 4479, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionTypeKHR
+    entry((23810, 25), 4480, (122, 5)).with_capabilities((237, 1)).never_core(), // OpImageSampleWeightedQCOM
+    entry((23835, 20), 4481, (122, 5)).with_capabilities((238, 1)).never_core(), // OpImageBoxFilterQCOM
+    entry((23855, 24), 4482, (248, 7)).with_capabilities((239, 1)).never_core(), // OpImageBlockMatchSSDQCOM
+    entry((23879, 24), 4483, (248, 7)).with_capabilities((239, 1)).never_core(), // OpImageBlockMatchSADQCOM
+    entry((23903, 18), 4497, (49, 3)).with_capabilities((240, 1)).never_core(), // OpBitCastArrayQCOM
+    entry((23921, 30), 4500, (248, 7)).with_capabilities((241, 1)).never_core(), // OpImageBlockMatchWindowSSDQCOM
+    entry((23951, 30), 4501, (248, 7)).with_capabilities((241, 1)).never_core(), // OpImageBlockMatchWindowSADQCOM
+    entry((23981, 30), 4502, (248, 7)).with_capabilities((241, 1)).never_core(), // OpImageBlockMatchGatherSSDQCOM
+    entry((24011, 30), 4503, (248, 7)).with_capabilities((241, 1)).never_core(), // OpImageBlockMatchGatherSADQCOM
+    entry((24041, 31), 4540, (49, 3)).with_capabilities((240, 1)).never_core(), // OpCompositeConstructCoopMatQCOM
+    entry((24072, 29), 4541, (49, 3)).with_capabilities((240, 1)).never_core(), // OpCompositeExtractCoopMatQCOM
+    entry((24101, 21), 4542, (122, 4)).with_capabilities((240, 1)).never_core(), // OpExtractSubArrayQCOM
+    entry((24122, 24), 5000, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupIAddNonUniformAMD
+    entry((24146, 24), 5001, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupFAddNonUniformAMD
+    entry((24170, 24), 5002, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMinNonUniformAMD
+    entry((24194, 24), 5003, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMinNonUniformAMD
+    entry((24218, 24), 5004, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMinNonUniformAMD
+    entry((24242, 24), 5005, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMaxNonUniformAMD
+    entry((24266, 24), 5006, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMaxNonUniformAMD
+    entry((24290, 24), 5007, (243, 5)).with_capabilities((217, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMaxNonUniformAMD
+    entry((24314, 22), 5011, (122, 4)).with_capabilities((242, 1)).with_extensions((196, 1)).never_core(), // OpFragmentMaskFetchAMD
+    entry((24336, 18), 5012, (122, 5)).with_capabilities((242, 1)).with_extensions((196, 1)).never_core(), // OpFragmentFetchAMD
+    entry((24354, 14), 5056, (235, 3)).with_capabilities((243, 1)).never_core(), // OpReadClockKHR
+    entry((24368, 26), 5074, (235, 5)).with_capabilities((47, 1)).never_core(), // OpAllocateNodePayloadsAMDX
+    entry((24394, 25), 5075, (0, 1)).with_capabilities((47, 1)).never_core(), // OpEnqueueNodePayloadsAMDX
+    entry((24419, 26), 5076, (50, 2)).with_capabilities((47, 1)).never_core(), // OpTypeNodePayloadArrayAMDX
+    entry((24445, 30), 5078, (49, 3)).with_capabilities((47, 1)).never_core(), // OpFinishWritingNodePayloadAMDX
+    entry((24475, 28), 5090, (49, 3)).with_capabilities((47, 1)).never_core(), // OpNodePayloadArrayLengthAMDX
+    entry((24503, 24), 5101, (122, 4)).with_capabilities((47, 1)).never_core(), // OpIsNodePayloadValidAMDX
+    entry((24527, 20), 5103, (44, 2)).with_capabilities((47, 1)).never_core(), // OpConstantStringAMDX
+    entry((24547, 24), 5104, (44, 2)).with_capabilities((47, 1)).never_core(), // OpSpecConstantStringAMDX
+    entry((24571, 27), 5110, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAllKHR
+    entry((24598, 27), 5111, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAnyKHR
+    entry((24625, 15), 5115, (86, 2)).with_capabilities((90, 1)).never_core(), // OpTypeBufferEXT
+    entry((24640, 18), 5119, (49, 3)).with_capabilities((90, 1)).never_core(), // OpBufferPointerEXT
+    entry((24658, 10), 5121, (0, 2)).with_capabilities((244, 1)).never_core(), // OpAbortKHR
+    entry((24668, 29), 5126, (194, 6)).with_capabilities((90, 1)).never_core(), // OpUntypedImageTexelPointerEXT
+    entry((24697, 21), 5127, (154, 3)).with_capabilities((90, 1)).never_core(), // OpMemberDecorateIdEXT
+    entry((24718, 19), 5129, (49, 3)).with_capabilities((90, 1)).never_core(), // OpConstantSizeOfEXT
+    entry((24737, 17), 5147, (386, 3)).with_capabilities((91, 1)).never_core(), // OpConstantDataKHR
+    entry((24754, 21), 5148, (386, 3)).with_capabilities((91, 1)).never_core(), // OpSpecConstantDataKHR
+    entry((24775, 11), 5158, (33, 2)).with_capabilities((49, 1)).never_core(), // OpPoisonKHR
+    entry((24786, 11), 5159, (49, 3)).with_capabilities((49, 1)).never_core(), // OpFreezeKHR
+    entry((24797, 28), 5249, (389, 14)).with_capabilities((245, 2)).never_core(), // OpHitObjectRecordHitMotionNV
+    entry((24825, 37), 5250, (389, 13)).with_capabilities((245, 2)).never_core(), // OpHitObjectRecordHitWithIndexMotionNV
+    entry((24862, 29), 5251, (258, 7)).with_capabilities((245, 2)).never_core(), // OpHitObjectRecordMissMotionNV
+    entry((24891, 29), 5252, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldToObjectNV
+    entry((24920, 29), 5253, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectToWorldNV
+    entry((24949, 34), 5254, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayDirectionNV
+    entry((24983, 31), 5255, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayOriginNV
+    entry((25014, 27), 5256, (389, 13)).with_capabilities((245, 2)).never_core(), // OpHitObjectTraceRayMotionNV
+    entry((25041, 40), 5257, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleNV
+    entry((25081, 45), 5258, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexNV
+    entry((25126, 24), 5259, (0, 1)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordEmptyNV
+    entry((25150, 21), 5260, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectTraceRayNV
+    entry((25171, 22), 5261, (389, 13)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitNV
+    entry((25193, 31), 5262, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitWithIndexNV
+    entry((25224, 23), 5263, (250, 6)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordMissNV
+    entry((25247, 26), 5264, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectExecuteShaderNV
+    entry((25273, 27), 5265, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetCurrentTimeNV
+    entry((25300, 26), 5266, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetAttributesNV
+    entry((25326, 23), 5267, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetHitKindNV
+    entry((25349, 30), 5268, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetPrimitiveIndexNV
+    entry((25379, 29), 5269, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetGeometryIndexNV
+    entry((25408, 26), 5270, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceIdNV
+    entry((25434, 35), 5271, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexNV
+    entry((25469, 33), 5272, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayDirectionNV
+    entry((25502, 30), 5273, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayOriginNV
+    entry((25532, 23), 5274, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMaxNV
+    entry((25555, 23), 5275, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMinNV
+    entry((25578, 20), 5276, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsEmptyNV
+    entry((25598, 18), 5277, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsHitNV
+    entry((25616, 19), 5278, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsMissNV
+    entry((25635, 30), 5279, (288, 3)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHitObjectNV
+    entry((25665, 25), 5280, (0, 2)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHintNV
+    entry((25690, 17), 5281, (34, 1)).with_capabilities((65, 1)).never_core(), // OpTypeHitObjectNV
+    entry((25707, 24), 5283, (403, 7)).with_capabilities((247, 1)).with_extensions((211, 1)).never_core(), // OpImageSampleFootprintNV
+    entry((25731, 17), 5288, (81, 3)).with_capabilities((248, 2)).with_aliases((372, 1)).never_core(), // OpTypeVectorIdEXT
+    entry((25748, 30), 5289, (410, 13)).with_capabilities((248, 1)).never_core(), // OpCooperativeVectorMatrixMulNV
+    entry((25778, 43), 5290, (415, 7)).with_capabilities((250, 1)).never_core(), // OpCooperativeVectorOuterProductAccumulateNV
+    entry((25821, 40), 5291, (0, 3)).with_capabilities((250, 1)).never_core(), // OpCooperativeVectorReduceSumAccumulateNV
+    entry((25861, 33), 5292, (423, 16)).with_capabilities((248, 1)).never_core(), // OpCooperativeVectorMatrixMulAddNV
+    entry((25894, 28), 5293, (49, 3)).with_capabilities((251, 1)).never_core(), // OpCooperativeMatrixConvertNV
+    entry((25922, 18), 5294, (375, 4)).with_capabilities((22, 1)).never_core(), // OpEmitMeshTasksEXT
+    entry((25940, 19), 5295, (0, 2)).with_capabilities((22, 1)).never_core(), // OpSetMeshOutputsEXT
+    entry((25959, 29), 5296, (49, 3)).with_capabilities((165, 1)).with_aliases((373, 1)).never_core(), // OpGroupNonUniformPartitionEXT
+    entry((25988, 34), 5299, (0, 2)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // OpWritePackedPrimitiveIndices4x8NV
+    entry((26022, 36), 5300, (248, 7)).with_capabilities((252, 1)).never_core(), // OpFetchMicroTriangleVertexPositionNV
+    entry((26058, 39), 5301, (248, 7)).with_capabilities((252, 1)).never_core(), // OpFetchMicroTriangleVertexBarycentricNV
+    entry((26097, 25), 5302, (439, 5)).with_capabilities((248, 1)).never_core(), // OpCooperativeVectorLoadNV
+    entry((26122, 26), 5303, (138, 4)).with_capabilities((248, 1)).never_core(), // OpCooperativeVectorStoreNV
+    entry((26148, 29), 5304, (196, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordFromQueryEXT
+    entry((26177, 24), 5305, (258, 7)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordMissEXT
+    entry((26201, 30), 5306, (258, 8)).with_capabilities((253, 2)).never_core(), // OpHitObjectRecordMissMotionEXT
+    entry((26231, 52), 5307, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetIntersectionTriangleVertexPositionsEXT
+    entry((26283, 25), 5308, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayFlagsEXT
+    entry((26308, 46), 5309, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectSetShaderBindingTableRecordIndexEXT
+    entry((26354, 34), 5310, (319, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectReorderExecuteShaderEXT
+    entry((26388, 33), 5311, (444, 14)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceReorderExecuteEXT
+    entry((26421, 39), 5312, (458, 15)).with_capabilities((253, 2)).never_core(), // OpHitObjectTraceMotionReorderExecuteEXT
+    entry((26460, 18), 5313, (34, 1)).with_capabilities((66, 1)).never_core(), // OpTypeHitObjectEXT
+    entry((26478, 26), 5314, (0, 2)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHintEXT
+    entry((26504, 31), 5315, (288, 3)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHitObjectEXT
+    entry((26535, 22), 5316, (389, 12)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceRayEXT
+    entry((26557, 28), 5317, (389, 13)).with_capabilities((253, 2)).never_core(), // OpHitObjectTraceRayMotionEXT
+    entry((26585, 25), 5318, (0, 1)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordEmptyEXT
+    entry((26610, 27), 5319, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectExecuteShaderEXT
+    entry((26637, 28), 5320, (49, 3)).with_capabilities((253, 2)).never_core(), // OpHitObjectGetCurrentTimeEXT
+    entry((26665, 27), 5321, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetAttributesEXT
+    entry((26692, 24), 5322, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetHitKindEXT
+    entry((26716, 31), 5323, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetPrimitiveIndexEXT
+    entry((26747, 30), 5324, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetGeometryIndexEXT
+    entry((26777, 27), 5325, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceIdEXT
+    entry((26804, 36), 5326, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexEXT
+    entry((26840, 32), 5327, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayOriginEXT
+    entry((26872, 35), 5328, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayDirectionEXT
+    entry((26907, 34), 5329, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayDirectionEXT
+    entry((26941, 31), 5330, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayOriginEXT
+    entry((26972, 30), 5331, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectToWorldEXT
+    entry((27002, 30), 5332, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldToObjectEXT
+    entry((27032, 24), 5333, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMaxEXT
+    entry((27056, 23), 5334, (122, 4)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((374, 1)).never_core(), // OpReportIntersectionKHR
+    entry((27079, 22), 5335, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpIgnoreIntersectionNV
+    entry((27101, 16), 5336, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTerminateRayNV
+    entry((27117, 9), 5337, (341, 11)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTraceNV
+    entry((27126, 15), 5338, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceMotionNV
+    entry((27141, 18), 5339, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceRayMotionNV
+    entry((27159, 51), 5340, (122, 4)).with_capabilities((255, 1)).never_core(), // OpRayQueryGetIntersectionTriangleVertexPositionsKHR
+    entry((27210, 30), 5341, (34, 1)).with_capabilities((256, 4)).with_extensions((375, 4)).with_aliases((379, 1)).never_core(), // OpTypeAccelerationStructureKHR
+    entry((27240, 19), 5344, (0, 2)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpExecuteCallableNV
+    entry((27259, 36), 5345, (122, 4)).with_capabilities((159, 1)).with_aliases((380, 1)).never_core(), // OpRayQueryGetIntersectionClusterIdNV
+    entry((27295, 25), 5346, (49, 3)).with_capabilities((159, 1)).never_core(), // OpHitObjectGetClusterIdNV
+    entry((27320, 24), 5347, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMinEXT
+    entry((27344, 46), 5348, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexEXT
+    entry((27390, 41), 5349, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleEXT
+    entry((27431, 21), 5350, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsEmptyEXT
+    entry((27452, 19), 5351, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsHitEXT
+    entry((27471, 20), 5352, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsMissEXT
+    entry((27491, 25), 5358, (363, 5)).with_capabilities((260, 1)).with_extensions((235, 1)).never_core(), // OpTypeCooperativeMatrixNV
+    entry((27516, 25), 5359, (473, 6)).with_capabilities((260, 1)).with_extensions((235, 1)).never_core(), // OpCooperativeMatrixLoadNV
+    entry((27541, 26), 5360, (335, 5)).with_capabilities((260, 1)).with_extensions((235, 1)).never_core(), // OpCooperativeMatrixStoreNV
+    entry((27567, 27), 5361, (122, 5)).with_capabilities((260, 1)).with_extensions((235, 1)).never_core(), // OpCooperativeMatrixMulAddNV
+    entry((27594, 27), 5362, (49, 3)).with_capabilities((260, 1)).with_extensions((235, 1)).never_core(), // OpCooperativeMatrixLengthNV
+    entry((27621, 29), 5364, (0, 0)).with_capabilities((261, 3)).with_extensions((51, 1)).never_core(), // OpBeginInvocationInterlockEXT
+    entry((27650, 27), 5365, (0, 0)).with_capabilities((261, 3)).with_extensions((51, 1)).never_core(), // OpEndInvocationInterlockEXT
+    entry((27677, 27), 5366, (479, 5)).with_capabilities((264, 1)).never_core(), // OpCooperativeMatrixReduceNV
+    entry((27704, 31), 5367, (484, 7)).with_capabilities((198, 1)).never_core(), // OpCooperativeMatrixLoadTensorNV
+    entry((27735, 32), 5368, (486, 5)).with_capabilities((198, 1)).never_core(), // OpCooperativeMatrixStoreTensorNV
+    entry((27767, 33), 5369, (143, 5)).with_capabilities((265, 1)).never_core(), // OpCooperativeMatrixPerElementOpNV
+    entry((27800, 20), 5370, (81, 3)).with_capabilities((266, 1)).never_core(), // OpTypeTensorLayoutNV
+    entry((27820, 18), 5371, (144, 4)).with_capabilities((266, 1)).never_core(), // OpTypeTensorViewNV
+    entry((27838, 22), 5372, (33, 2)).with_capabilities((266, 1)).never_core(), // OpCreateTensorLayoutNV
+    entry((27860, 28), 5373, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorLayoutSetDimensionNV
+    entry((27888, 25), 5374, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorLayoutSetStrideNV
+    entry((27913, 21), 5375, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorLayoutSliceNV
+    entry((27934, 29), 5376, (122, 4)).with_capabilities((266, 1)).never_core(), // OpTensorLayoutSetClampValueNV
+    entry((27963, 20), 5377, (33, 2)).with_capabilities((266, 1)).never_core(), // OpCreateTensorViewNV
+    entry((27983, 26), 5378, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorViewSetDimensionNV
+    entry((28009, 23), 5379, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorViewSetStrideNV
+    entry((28032, 26), 5380, (0, 0)).with_capabilities((267, 1)).with_aliases((381, 1)).since(6), // OpDemoteToHelperInvocation
+    entry((28058, 23), 5381, (33, 2)).with_capabilities((267, 1)).with_extensions((236, 1)).never_core(), // OpIsHelperInvocationEXT
+    entry((28081, 21), 5382, (248, 7)).with_capabilities((266, 1)).never_core(), // OpTensorViewSetClipNV
+    entry((28102, 28), 5384, (114, 4)).with_capabilities((266, 1)).never_core(), // OpTensorLayoutSetBlockSizeNV
+    entry((28130, 30), 5390, (49, 3)).with_capabilities((251, 1)).never_core(), // OpCooperativeMatrixTransposeNV
+    entry((28160, 19), 5391, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToImageNV
+    entry((28179, 21), 5392, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSamplerNV
+    entry((28200, 19), 5393, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertImageToUNV
+    entry((28219, 21), 5394, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSamplerToUNV
+    entry((28240, 26), 5395, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSampledImageNV
+    entry((28266, 26), 5396, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSampledImageToUNV
+    entry((28292, 30), 5397, (4, 1)).with_capabilities((99, 1)).never_core(), // OpSamplerImageAddressingModeNV
+    entry((28322, 18), 5398, (491, 7)).with_capabilities((16, 1)).never_core(), // OpRawAccessChainNV
+    entry((28340, 41), 5427, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSpherePositionNV
+    entry((28381, 39), 5428, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSphereRadiusNV
+    entry((28420, 39), 5429, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSPositionsNV
+    entry((28459, 35), 5430, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSRadiiNV
+    entry((28494, 38), 5431, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSHitValueNV
+    entry((28532, 30), 5432, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSpherePositionNV
+    entry((28562, 28), 5433, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSphereRadiusNV
+    entry((28590, 28), 5434, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSPositionsNV
+    entry((28618, 24), 5435, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSRadiiNV
+    entry((28642, 24), 5436, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectIsSphereHitNV
+    entry((28666, 21), 5437, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectIsLSSHitNV
+    entry((28687, 23), 5438, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryIsSphereHitNV
+    entry((28710, 20), 5439, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryIsLSSHitNV
+    entry((28730, 22), 5571, (122, 4)).with_capabilities((268, 1)).never_core(), // OpSubgroupShuffleINTEL
+    entry((28752, 26), 5572, (122, 5)).with_capabilities((268, 1)).never_core(), // OpSubgroupShuffleDownINTEL
+    entry((28778, 24), 5573, (122, 5)).with_capabilities((268, 1)).never_core(), // OpSubgroupShuffleUpINTEL
+    entry((28802, 25), 5574, (122, 4)).with_capabilities((268, 1)).never_core(), // OpSubgroupShuffleXorINTEL
+    entry((28827, 24), 5575, (49, 3)).with_capabilities((269, 1)).never_core(), // OpSubgroupBlockReadINTEL
+    entry((28851, 25), 5576, (0, 2)).with_capabilities((269, 1)).never_core(), // OpSubgroupBlockWriteINTEL
+    entry((28876, 29), 5577, (122, 4)).with_capabilities((270, 1)).never_core(), // OpSubgroupImageBlockReadINTEL
+    entry((28905, 30), 5578, (0, 3)).with_capabilities((270, 1)).never_core(), // OpSubgroupImageBlockWriteINTEL
+    entry((28935, 34), 5580, (194, 6)).with_capabilities((271, 1)).never_core(), // OpSubgroupImageMediaBlockReadINTEL
+    entry((28969, 35), 5581, (238, 5)).with_capabilities((271, 1)).never_core(), // OpSubgroupImageMediaBlockWriteINTEL
+    entry((29004, 25), 5585, (49, 3)).with_capabilities((272, 1)).never_core(), // OpUCountLeadingZerosINTEL
+    entry((29029, 26), 5586, (49, 3)).with_capabilities((272, 1)).never_core(), // OpUCountTrailingZerosINTEL
+    entry((29055, 14), 5587, (122, 4)).with_capabilities((272, 1)).never_core(), // OpAbsISubINTEL
+    entry((29069, 14), 5588, (122, 4)).with_capabilities((272, 1)).never_core(), // OpAbsUSubINTEL
+    entry((29083, 14), 5589, (122, 4)).with_capabilities((272, 1)).never_core(), // OpIAddSatINTEL
+    entry((29097, 14), 5590, (122, 4)).with_capabilities((272, 1)).never_core(), // OpUAddSatINTEL
+    entry((29111, 15), 5591, (122, 4)).with_capabilities((272, 1)).never_core(), // OpIAverageINTEL
+    entry((29126, 15), 5592, (122, 4)).with_capabilities((272, 1)).never_core(), // OpUAverageINTEL
+    entry((29141, 22), 5593, (122, 4)).with_capabilities((272, 1)).never_core(), // OpIAverageRoundedINTEL
+    entry((29163, 22), 5594, (122, 4)).with_capabilities((272, 1)).never_core(), // OpUAverageRoundedINTEL
+    entry((29185, 14), 5595, (122, 4)).with_capabilities((272, 1)).never_core(), // OpISubSatINTEL
+    entry((29199, 14), 5596, (122, 4)).with_capabilities((272, 1)).never_core(), // OpUSubSatINTEL
+    entry((29213, 16), 5597, (122, 4)).with_capabilities((272, 1)).never_core(), // OpIMul32x16INTEL
+    entry((29229, 16), 5598, (122, 4)).with_capabilities((272, 1)).never_core(), // OpUMul32x16INTEL
+    entry((29245, 30), 5600, (49, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpConstantFunctionPointerINTEL
+    entry((29275, 26), 5601, (99, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpFunctionPointerCallINTEL
+    entry((29301, 16), 5609, (44, 2)).with_capabilities((101, 1)).never_core(), // OpAsmTargetINTEL
+    entry((29317, 10), 5610, (498, 6)).with_capabilities((101, 1)).never_core(), // OpAsmINTEL
+    entry((29327, 14), 5611, (114, 4)).with_capabilities((101, 1)).never_core(), // OpAsmCallINTEL
+    entry((29341, 15), 5614, (203, 6)).with_capabilities((273, 4)).never_core(), // OpAtomicFMinEXT
+    entry((29356, 15), 5615, (203, 6)).with_capabilities((273, 4)).never_core(), // OpAtomicFMaxEXT
+    entry((29371, 15), 5630, (0, 1)).with_capabilities((277, 1)).with_extensions((259, 1)).never_core(), // OpAssumeTrueKHR
+    entry((29386, 11), 5631, (122, 4)).with_capabilities((277, 1)).with_extensions((259, 1)).never_core(), // OpExpectKHR
+    entry((29397, 16), 5632, (152, 2)).with_extensions((382, 2)).with_aliases((384, 1)).since(4), // OpDecorateString
+    entry((29413, 22), 5633, (154, 3)).with_extensions((382, 2)).with_aliases((385, 1)).since(4), // OpMemberDecorateString
+    entry((29435, 15), 5699, (122, 4)).with_capabilities((278, 1)).never_core(), // OpVmeImageINTEL
+    entry((29450, 19), 5700, (50, 2)).with_capabilities((278, 1)).never_core(), // OpTypeVmeImageINTEL
+    entry((29469, 24), 5701, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImePayloadINTEL
+    entry((29493, 24), 5702, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcRefPayloadINTEL
+    entry((29517, 24), 5703, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcSicPayloadINTEL
+    entry((29541, 24), 5704, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcMcePayloadINTEL
+    entry((29565, 23), 5705, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcMceResultINTEL
+    entry((29588, 23), 5706, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImeResultINTEL
+    entry((29611, 47), 5707, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImeResultSingleReferenceStreamoutINTEL
+    entry((29658, 45), 5708, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImeResultDualReferenceStreamoutINTEL
+    entry((29703, 40), 5709, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImeSingleReferenceStreaminINTEL
+    entry((29743, 38), 5710, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcImeDualReferenceStreaminINTEL
+    entry((29781, 23), 5711, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcRefResultINTEL
+    entry((29804, 23), 5712, (34, 1)).with_capabilities((278, 1)).never_core(), // OpTypeAvcSicResultINTEL
+    entry((29827, 61), 5713, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
+    entry((29888, 54), 5714, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
+    entry((29942, 48), 5715, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
+    entry((29990, 41), 5716, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetInterShapePenaltyINTEL
+    entry((30031, 52), 5717, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
+    entry((30083, 45), 5718, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
+    entry((30128, 52), 5719, (122, 4)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
+    entry((30180, 57), 5720, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
+    entry((30237, 51), 5721, (33, 2)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
+    entry((30288, 53), 5722, (33, 2)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
+    entry((30341, 50), 5723, (33, 2)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
+    entry((30391, 48), 5724, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
+    entry((30439, 51), 5725, (122, 4)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
+    entry((30490, 52), 5726, (33, 2)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
+    entry((30542, 57), 5727, (33, 2)).with_capabilities((281, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
+    entry((30599, 34), 5728, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetAcOnlyHaarINTEL
+    entry((30633, 53), 5729, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
+    entry((30686, 62), 5730, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
+    entry((30748, 62), 5731, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
+    entry((30810, 40), 5732, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToImePayloadINTEL
+    entry((30850, 39), 5733, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToImeResultINTEL
+    entry((30889, 40), 5734, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToRefPayloadINTEL
+    entry((30929, 39), 5735, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToRefResultINTEL
+    entry((30968, 40), 5736, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToSicPayloadINTEL
+    entry((31008, 39), 5737, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceConvertToSicResultINTEL
+    entry((31047, 37), 5738, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetMotionVectorsINTEL
+    entry((31084, 40), 5739, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterDistortionsINTEL
+    entry((31124, 44), 5740, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetBestInterDistortionsINTEL
+    entry((31168, 39), 5741, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterMajorShapeINTEL
+    entry((31207, 39), 5742, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterMinorShapeINTEL
+    entry((31246, 39), 5743, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterDirectionsINTEL
+    entry((31285, 46), 5744, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterMotionVectorCountINTEL
+    entry((31331, 41), 5745, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceIdsINTEL
+    entry((31372, 63), 5746, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
+    entry((31435, 31), 5747, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeInitializeINTEL
+    entry((31466, 39), 5748, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetSingleReferenceINTEL
+    entry((31505, 37), 5749, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetDualReferenceINTEL
+    entry((31542, 34), 5750, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeRefWindowSizeINTEL
+    entry((31576, 36), 5751, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeAdjustRefOffsetINTEL
+    entry((31612, 40), 5752, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeConvertToMcePayloadINTEL
+    entry((31652, 44), 5753, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
+    entry((31696, 48), 5754, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
+    entry((31744, 55), 5755, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
+    entry((31799, 35), 5756, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeSetWeightedSadINTEL
+    entry((31834, 48), 5757, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
+    entry((31882, 46), 5758, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
+    entry((31928, 56), 5759, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
+    entry((31984, 54), 5760, (248, 7)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
+    entry((32038, 57), 5761, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
+    entry((32095, 55), 5762, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
+    entry((32150, 59), 5763, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
+    entry((32209, 57), 5764, (248, 7)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
+    entry((32266, 39), 5765, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeConvertToMceResultINTEL
+    entry((32305, 47), 5766, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
+    entry((32352, 45), 5767, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetDualReferenceStreaminINTEL
+    entry((32397, 50), 5768, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
+    entry((32447, 48), 5769, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
+    entry((32495, 71), 5770, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
+    entry((32566, 69), 5771, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
+    entry((32635, 70), 5772, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
+    entry((32705, 69), 5773, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
+    entry((32774, 67), 5774, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
+    entry((32841, 68), 5775, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
+    entry((32909, 37), 5776, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetBorderReachedINTEL
+    entry((32946, 49), 5777, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
+    entry((32995, 60), 5778, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
+    entry((33055, 59), 5779, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
+    entry((33114, 57), 5780, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
+    entry((33171, 31), 5781, (256, 9)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcFmeInitializeINTEL
+    entry((33202, 31), 5782, (256, 10)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcBmeInitializeINTEL
+    entry((33233, 40), 5783, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefConvertToMcePayloadINTEL
+    entry((33273, 47), 5784, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
+    entry((33320, 44), 5785, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefSetBilinearFilterEnableINTEL
+    entry((33364, 48), 5786, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
+    entry((33412, 46), 5787, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
+    entry((33458, 47), 5788, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
+    entry((33505, 57), 5789, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
+    entry((33562, 39), 5790, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcRefConvertToMceResultINTEL
+    entry((33601, 31), 5791, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicInitializeINTEL
+    entry((33632, 33), 5792, (248, 8)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicConfigureSkcINTEL
+    entry((33665, 37), 5793, (256, 10)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaINTEL
+    entry((33702, 43), 5794, (423, 13)).with_capabilities((281, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
+    entry((33745, 40), 5795, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicGetMotionVectorMaskINTEL
+    entry((33785, 40), 5796, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicConvertToMcePayloadINTEL
+    entry((33825, 45), 5797, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
+    entry((33870, 49), 5798, (194, 6)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
+    entry((33919, 51), 5799, (122, 4)).with_capabilities((281, 2)).never_core(), // OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
+    entry((33970, 44), 5800, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicSetBilinearFilterEnableINTEL
+    entry((34014, 49), 5801, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
+    entry((34063, 44), 5802, (122, 4)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
+    entry((34107, 32), 5803, (122, 4)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicEvaluateIpeINTEL
+    entry((34139, 48), 5804, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
+    entry((34187, 46), 5805, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
+    entry((34233, 47), 5806, (122, 5)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
+    entry((34280, 57), 5807, (194, 6)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
+    entry((34337, 39), 5808, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicConvertToMceResultINTEL
+    entry((34376, 36), 5809, (49, 3)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicGetIpeLumaShapeINTEL
+    entry((34412, 45), 5810, (49, 3)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
+    entry((34457, 47), 5811, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
+    entry((34504, 42), 5812, (49, 3)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
+    entry((34546, 37), 5813, (49, 3)).with_capabilities((281, 2)).never_core(), // OpSubgroupAvcSicGetIpeChromaModeINTEL
+    entry((34583, 51), 5814, (49, 3)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
+    entry((34634, 49), 5815, (49, 3)).with_capabilities((279, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
+    entry((34683, 36), 5816, (49, 3)).with_capabilities((278, 1)).never_core(), // OpSubgroupAvcSicGetInterRawSadsINTEL
+    entry((34719, 26), 5818, (49, 3)).with_capabilities((194, 1)).never_core(), // OpVariableLengthArrayINTEL
+    entry((34745, 17), 5819, (33, 2)).with_capabilities((194, 1)).never_core(), // OpSaveMemoryINTEL
+    entry((34762, 20), 5820, (0, 1)).with_capabilities((194, 1)).never_core(), // OpRestoreMemoryINTEL
+    entry((34782, 30), 5840, (504, 8)).with_capabilities((283, 1)).with_aliases((386, 1)).never_core(), // OpArbitraryFloatSinCosPiALTERA
+    entry((34812, 26), 5841, (504, 8)).with_capabilities((283, 1)).with_aliases((387, 1)).never_core(), // OpArbitraryFloatCastALTERA
+    entry((34838, 33), 5842, (504, 8)).with_capabilities((283, 1)).with_aliases((388, 1)).never_core(), // OpArbitraryFloatCastFromIntALTERA
+    entry((34871, 31), 5843, (504, 8)).with_capabilities((283, 1)).with_aliases((389, 1)).never_core(), // OpArbitraryFloatCastToIntALTERA
+    entry((34902, 25), 5846, (512, 10)).with_capabilities((283, 1)).with_aliases((390, 1)).never_core(), // OpArbitraryFloatAddALTERA
+    entry((34927, 25), 5847, (512, 10)).with_capabilities((283, 1)).with_aliases((391, 1)).never_core(), // OpArbitraryFloatSubALTERA
+    entry((34952, 25), 5848, (512, 10)).with_capabilities((283, 1)).with_aliases((392, 1)).never_core(), // OpArbitraryFloatMulALTERA
+    entry((34977, 25), 5849, (512, 10)).with_capabilities((283, 1)).with_aliases((393, 1)).never_core(), // OpArbitraryFloatDivALTERA
+    entry((35002, 24), 5850, (512, 6)).with_capabilities((283, 1)).with_aliases((394, 1)).never_core(), // OpArbitraryFloatGTALTERA
+    entry((35026, 24), 5851, (512, 6)).with_capabilities((283, 1)).with_aliases((395, 1)).never_core(), // OpArbitraryFloatGEALTERA
+    entry((35050, 24), 5852, (512, 6)).with_capabilities((283, 1)).with_aliases((396, 1)).never_core(), // OpArbitraryFloatLTALTERA
+    entry((35074, 24), 5853, (512, 6)).with_capabilities((283, 1)).with_aliases((397, 1)).never_core(), // OpArbitraryFloatLEALTERA
+    entry((35098, 24), 5854, (512, 6)).with_capabilities((283, 1)).with_aliases((398, 1)).never_core(), // OpArbitraryFloatEQALTERA
+    entry((35122, 27), 5855, (504, 8)).with_capabilities((283, 1)).with_aliases((399, 1)).never_core(), // OpArbitraryFloatRecipALTERA
+    entry((35149, 27), 5856, (504, 8)).with_capabilities((283, 1)).with_aliases((400, 1)).never_core(), // OpArbitraryFloatRSqrtALTERA
+    entry((35176, 26), 5857, (504, 8)).with_capabilities((283, 1)).with_aliases((401, 1)).never_core(), // OpArbitraryFloatCbrtALTERA
+    entry((35202, 27), 5858, (512, 10)).with_capabilities((283, 1)).with_aliases((402, 1)).never_core(), // OpArbitraryFloatHypotALTERA
+    entry((35229, 26), 5859, (504, 8)).with_capabilities((283, 1)).with_aliases((403, 1)).never_core(), // OpArbitraryFloatSqrtALTERA
+    entry((35255, 24), 5860, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatLogINTEL
+    entry((35279, 25), 5861, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatLog2INTEL
+    entry((35304, 26), 5862, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatLog10INTEL
+    entry((35330, 26), 5863, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatLog1pINTEL
+    entry((35356, 24), 5864, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatExpINTEL
+    entry((35380, 25), 5865, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatExp2INTEL
+    entry((35405, 26), 5866, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatExp10INTEL
+    entry((35431, 26), 5867, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatExpm1INTEL
+    entry((35457, 24), 5868, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatSinINTEL
+    entry((35481, 24), 5869, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatCosINTEL
+    entry((35505, 27), 5870, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatSinCosINTEL
+    entry((35532, 26), 5871, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatSinPiINTEL
+    entry((35558, 26), 5872, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatCosPiINTEL
+    entry((35584, 25), 5873, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatASinINTEL
+    entry((35609, 27), 5874, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatASinPiINTEL
+    entry((35636, 25), 5875, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatACosINTEL
+    entry((35661, 27), 5876, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatACosPiINTEL
+    entry((35688, 25), 5877, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatATanINTEL
+    entry((35713, 27), 5878, (504, 8)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatATanPiINTEL
+    entry((35740, 26), 5879, (512, 10)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatATan2INTEL
+    entry((35766, 24), 5880, (512, 10)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatPowINTEL
+    entry((35790, 25), 5881, (512, 10)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatPowRINTEL
+    entry((35815, 25), 5882, (512, 10)).with_capabilities((283, 1)).never_core(), // OpArbitraryFloatPowNINTEL
+    entry((35840, 18), 5887, (21, 1)).with_capabilities((284, 1)).with_extensions((272, 1)).never_core(), // OpLoopControlINTEL
+    entry((35858, 22), 5911, (285, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasDomainDeclINTEL
+    entry((35880, 21), 5912, (281, 3)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeDeclINTEL
+    entry((35901, 25), 5913, (84, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeListDeclINTEL
+    entry((35926, 17), 5923, (504, 8)).with_capabilities((76, 1)).with_aliases((404, 1)).never_core(), // OpFixedSqrtALTERA
+    entry((35943, 18), 5924, (504, 8)).with_capabilities((76, 1)).with_aliases((405, 1)).never_core(), // OpFixedRecipALTERA
+    entry((35961, 18), 5925, (504, 8)).with_capabilities((76, 1)).with_aliases((406, 1)).never_core(), // OpFixedRsqrtALTERA
+    entry((35979, 16), 5926, (504, 8)).with_capabilities((76, 1)).with_aliases((407, 1)).never_core(), // OpFixedSinALTERA
+    entry((35995, 16), 5927, (504, 8)).with_capabilities((76, 1)).with_aliases((408, 1)).never_core(), // OpFixedCosALTERA
+    entry((36011, 19), 5928, (504, 8)).with_capabilities((76, 1)).with_aliases((409, 1)).never_core(), // OpFixedSinCosALTERA
+    entry((36030, 18), 5929, (504, 8)).with_capabilities((76, 1)).with_aliases((410, 1)).never_core(), // OpFixedSinPiALTERA
+    entry((36048, 18), 5930, (504, 8)).with_capabilities((76, 1)).with_aliases((411, 1)).never_core(), // OpFixedCosPiALTERA
+    entry((36066, 21), 5931, (504, 8)).with_capabilities((76, 1)).with_aliases((412, 1)).never_core(), // OpFixedSinCosPiALTERA
+    entry((36087, 16), 5932, (504, 8)).with_capabilities((76, 1)).with_aliases((413, 1)).never_core(), // OpFixedLogALTERA
+    entry((36103, 16), 5933, (504, 8)).with_capabilities((76, 1)).with_aliases((414, 1)).never_core(), // OpFixedExpALTERA
+    entry((36119, 31), 5934, (49, 3)).with_capabilities((68, 1)).with_aliases((415, 1)).never_core(), // OpPtrCastToCrossWorkgroupALTERA
+    entry((36150, 31), 5938, (49, 3)).with_capabilities((68, 1)).with_aliases((416, 1)).never_core(), // OpCrossWorkgroupCastToPtrALTERA
+    entry((36181, 24), 5946, (122, 4)).with_capabilities((285, 1)).with_aliases((417, 1)).never_core(), // OpReadPipeBlockingALTERA
+    entry((36205, 25), 5947, (122, 4)).with_capabilities((285, 1)).with_aliases((418, 1)).never_core(), // OpWritePipeBlockingALTERA
+    entry((36230, 15), 5949, (49, 3)).with_capabilities((286, 1)).with_aliases((419, 1)).never_core(), // OpFPGARegALTERA
+    entry((36245, 23), 6016, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetRayTMinKHR
+    entry((36268, 24), 6017, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetRayFlagsKHR
+    entry((36292, 29), 6018, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionTKHR
+    entry((36321, 47), 6019, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionInstanceCustomIndexKHR
+    entry((36368, 38), 6020, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionInstanceIdKHR
+    entry((36406, 66), 6021, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    entry((36472, 41), 6022, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionGeometryIndexKHR
+    entry((36513, 42), 6023, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionPrimitiveIndexKHR
+    entry((36555, 40), 6024, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionBarycentricsKHR
+    entry((36595, 37), 6025, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionFrontFaceKHR
+    entry((36632, 47), 6026, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
+    entry((36679, 46), 6027, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayDirectionKHR
+    entry((36725, 43), 6028, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayOriginKHR
+    entry((36768, 33), 6029, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetWorldRayDirectionKHR
+    entry((36801, 30), 6030, (49, 3)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetWorldRayOriginKHR
+    entry((36831, 41), 6031, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionObjectToWorldKHR
+    entry((36872, 41), 6032, (122, 4)).with_capabilities((11, 1)).with_extensions((188, 1)).never_core(), // OpRayQueryGetIntersectionWorldToObjectKHR
+    entry((36913, 15), 6035, (203, 6)).with_capabilities((287, 4)).with_extensions((323, 1)).never_core(), // OpAtomicFAddEXT
+    entry((36928, 24), 6086, (92, 2)).with_capabilities((56, 1)).never_core(), // OpTypeBufferSurfaceINTEL
+    entry((36952, 26), 6090, (53, 1)).with_capabilities((291, 1)).never_core(), // OpTypeStructContinuedINTEL
+    entry((36978, 33), 6091, (53, 1)).with_capabilities((291, 1)).never_core(), // OpConstantCompositeContinuedINTEL
+    entry((37011, 37), 6092, (53, 1)).with_capabilities((291, 1)).never_core(), // OpSpecConstantCompositeContinuedINTEL
+    entry((37048, 34), 6096, (99, 3)).with_capabilities((291, 1)).never_core(), // OpCompositeConstructContinuedINTEL
+    entry((37082, 21), 6116, (49, 3)).with_capabilities((292, 1)).never_core(), // OpConvertFToBF16INTEL
+    entry((37103, 21), 6117, (49, 3)).with_capabilities((292, 1)).never_core(), // OpConvertBF16ToFINTEL
+    entry((37124, 27), 6142, (200, 3)).with_capabilities((293, 1)).never_core(), // OpControlBarrierArriveINTEL
+    entry((37151, 25), 6143, (200, 3)).with_capabilities((293, 1)).never_core(), // OpControlBarrierWaitINTEL
+    entry((37176, 20), 6145, (49, 3)).with_capabilities((294, 1)).never_core(), // OpArithmeticFenceEXT
+    entry((37196, 26), 6163, (504, 7)).with_capabilities((295, 1)).with_aliases((420, 1)).never_core(), // OpTaskSequenceCreateALTERA
+    entry((37222, 25), 6164, (90, 2)).with_capabilities((295, 1)).with_aliases((421, 1)).never_core(), // OpTaskSequenceAsyncALTERA
+    entry((37247, 23), 6165, (49, 3)).with_capabilities((295, 1)).with_aliases((422, 1)).never_core(), // OpTaskSequenceGetALTERA
+    entry((37270, 27), 6166, (0, 1)).with_capabilities((295, 1)).with_aliases((423, 1)).never_core(), // OpTaskSequenceReleaseALTERA
+    entry((37297, 24), 6199, (34, 1)).with_capabilities((295, 1)).with_aliases((424, 1)).never_core(), // OpTypeTaskSequenceALTERA
+    entry((37321, 28), 6221, (131, 3)).with_capabilities((296, 1)).never_core(), // OpSubgroupBlockPrefetchINTEL
+    entry((37349, 26), 6231, (258, 10)).with_capabilities((193, 1)).never_core(), // OpSubgroup2DBlockLoadINTEL
+    entry((37375, 35), 6232, (258, 10)).with_capabilities((297, 1)).never_core(), // OpSubgroup2DBlockLoadTransformINTEL
+    entry((37410, 35), 6233, (258, 10)).with_capabilities((298, 1)).never_core(), // OpSubgroup2DBlockLoadTransposeINTEL
+    entry((37445, 30), 6234, (258, 9)).with_capabilities((193, 1)).never_core(), // OpSubgroup2DBlockPrefetchINTEL
+    entry((37475, 27), 6235, (258, 10)).with_capabilities((193, 1)).never_core(), // OpSubgroup2DBlockStoreINTEL
+    entry((37502, 39), 6237, (522, 7)).with_capabilities((299, 1)).never_core(), // OpSubgroupMatrixMultiplyAccumulateINTEL
+    entry((37541, 22), 6242, (194, 6)).with_capabilities((300, 1)).never_core(), // OpBitwiseFunctionINTEL
+    entry((37563, 33), 6244, (122, 4)).with_capabilities((301, 1)).never_core(), // OpUntypedVariableLengthArrayINTEL
+    entry((37596, 27), 6248, (39, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalExtensionINTEL
+    entry((37623, 28), 6249, (529, 5)).with_capabilities((115, 1)).never_core(), // OpConditionalEntryPointINTEL
+    entry((37651, 28), 6250, (534, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalCapabilityINTEL
+    entry((37679, 25), 6251, (536, 4)).with_capabilities((302, 1)).never_core(), // OpSpecConstantTargetINTEL
+    entry((37704, 31), 6252, (540, 6)).with_capabilities((302, 1)).never_core(), // OpSpecConstantArchitectureINTEL
+    entry((37735, 31), 6253, (546, 3)).with_capabilities((302, 1)).never_core(), // OpSpecConstantCapabilitiesINTEL
+    entry((37766, 28), 6254, (99, 3)).with_capabilities((115, 1)).never_core(), // OpConditionalCopyObjectINTEL
+    entry((37794, 14), 6401, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupIMulKHR
+    entry((37808, 14), 6402, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupFMulKHR
+    entry((37822, 20), 6403, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupBitwiseAndKHR
+    entry((37842, 19), 6404, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupBitwiseOrKHR
+    entry((37861, 20), 6405, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupBitwiseXorKHR
+    entry((37881, 20), 6406, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupLogicalAndKHR
+    entry((37901, 19), 6407, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupLogicalOrKHR
+    entry((37920, 20), 6408, (243, 5)).with_capabilities((303, 1)).never_core(), // OpGroupLogicalXorKHR
+    entry((37940, 19), 6426, (49, 3)).with_capabilities((304, 1)).never_core(), // OpRoundFToTF32INTEL
+    entry((37959, 19), 6428, (549, 6)).with_capabilities((305, 1)).never_core(), // OpMaskedGatherINTEL
+    entry((37978, 20), 6429, (316, 4)).with_capabilities((305, 1)).never_core(), // OpMaskedScatterINTEL
+    entry((37998, 27), 6529, (49, 3)).with_capabilities((306, 1)).never_core(), // OpConvertHandleToImageINTEL
+    entry((38025, 29), 6530, (49, 3)).with_capabilities((306, 1)).never_core(), // OpConvertHandleToSamplerINTEL
+    entry((38054, 34), 6531, (49, 3)).with_capabilities((306, 1)).never_core(), // OpConvertHandleToSampledImageINTEL
+    entry((38088, 20), 6916, (122, 5)).with_capabilities((307, 2)).never_core(), // OpFDot2MixAcc32VALVE
+    entry((38108, 20), 6917, (122, 5)).with_capabilities((309, 2)).never_core(), // OpFDot2MixAcc16VALVE
+    entry((38128, 20), 6918, (122, 5)).with_capabilities((311, 1)).never_core(), // OpFDot4MixAcc32VALVE
 ];
 
 pub static SETS: &[ExtendedSet] = &[
 ExtendedSet { name: "GLSL.std.450", instructions: &[
-    entry((37978, 5), 1, (0, 1)), // Round
-    entry((37983, 9), 2, (0, 1)), // RoundEven
-    entry((37992, 5), 3, (0, 1)), // Trunc
-    entry((37997, 4), 4, (0, 1)), // FAbs
-    entry((38001, 4), 5, (0, 1)), // SAbs
-    entry((38005, 5), 6, (0, 1)), // FSign
-    entry((38010, 5), 7, (0, 1)), // SSign
-    entry((38015, 5), 8, (0, 1)), // Floor
-    entry((38020, 4), 9, (0, 1)), // Ceil
-    entry((38024, 5), 10, (0, 1)), // Fract
-    entry((38029, 7), 11, (0, 1)), // Radians
-    entry((38036, 7), 12, (0, 1)), // Degrees
-    entry((38043, 3), 13, (0, 1)), // Sin
-    entry((38046, 3), 14, (0, 1)), // Cos
-    entry((38049, 3), 15, (0, 1)), // Tan
-    entry((38052, 4), 16, (0, 1)), // Asin
-    entry((38056, 4), 17, (0, 1)), // Acos
-    entry((38060, 4), 18, (0, 1)), // Atan
-    entry((38064, 4), 19, (0, 1)), // Sinh
-    entry((38068, 4), 20, (0, 1)), // Cosh
-    entry((38072, 4), 21, (0, 1)), // Tanh
-    entry((38076, 5), 22, (0, 1)), // Asinh
-    entry((38081, 5), 23, (0, 1)), // Acosh
-    entry((38086, 5), 24, (0, 1)), // Atanh
-    entry((38091, 5), 25, (0, 2)), // Atan2
-    entry((38096, 3), 26, (0, 2)), // Pow
-    entry((38099, 3), 27, (0, 1)), // Exp
-    entry((38102, 3), 28, (0, 1)), // Log
-    entry((38105, 4), 29, (0, 1)), // Exp2
-    entry((38109, 4), 30, (0, 1)), // Log2
-    entry((38113, 4), 31, (0, 1)), // Sqrt
-    entry((38117, 11), 32, (0, 1)), // InverseSqrt
-    entry((38128, 11), 33, (0, 1)), // Determinant
-    entry((38139, 13), 34, (0, 1)), // MatrixInverse
-    entry((38152, 4), 35, (0, 2)), // Modf
-    entry((38156, 10), 36, (0, 1)), // ModfStruct
-    entry((38166, 4), 37, (0, 2)), // FMin
-    entry((38170, 4), 38, (0, 2)), // UMin
-    entry((38174, 4), 39, (0, 2)), // SMin
-    entry((38178, 4), 40, (0, 2)), // FMax
-    entry((38182, 4), 41, (0, 2)), // UMax
-    entry((38186, 4), 42, (0, 2)), // SMax
-    entry((38190, 6), 43, (0, 3)), // FClamp
-    entry((38196, 6), 44, (0, 3)), // UClamp
-    entry((38202, 6), 45, (0, 3)), // SClamp
-    entry((38208, 4), 46, (0, 3)), // FMix
-    entry((38212, 4), 47, (0, 3)), // IMix
-    entry((38216, 4), 48, (0, 2)), // Step
-    entry((38220, 10), 49, (0, 3)), // SmoothStep
-    entry((38230, 3), 50, (0, 3)), // Fma
-    entry((38233, 5), 51, (0, 2)), // Frexp
-    entry((38238, 11), 52, (0, 1)), // FrexpStruct
-    entry((38249, 5), 53, (0, 2)), // Ldexp
-    entry((38254, 12), 54, (0, 1)), // PackSnorm4x8
-    entry((38266, 12), 55, (0, 1)), // PackUnorm4x8
-    entry((38278, 13), 56, (0, 1)), // PackSnorm2x16
-    entry((38291, 13), 57, (0, 1)), // PackUnorm2x16
-    entry((38304, 12), 58, (0, 1)), // PackHalf2x16
-    entry((38316, 14), 59, (0, 1)).with_capabilities((306, 1)), // PackDouble2x32
-    entry((38330, 15), 60, (0, 1)), // UnpackSnorm2x16
-    entry((38345, 15), 61, (0, 1)), // UnpackUnorm2x16
-    entry((38360, 14), 62, (0, 1)), // UnpackHalf2x16
-    entry((38374, 14), 63, (0, 1)), // UnpackSnorm4x8
-    entry((38388, 14), 64, (0, 1)), // UnpackUnorm4x8
-    entry((38402, 16), 65, (0, 1)).with_capabilities((306, 1)), // UnpackDouble2x32
-    entry((38418, 6), 66, (0, 1)), // Length
-    entry((38424, 8), 67, (0, 2)), // Distance
-    entry((38432, 5), 68, (0, 2)), // Cross
-    entry((38437, 9), 69, (0, 1)), // Normalize
-    entry((38446, 11), 70, (0, 3)), // FaceForward
-    entry((38457, 7), 71, (0, 2)), // Reflect
-    entry((38464, 7), 72, (0, 3)), // Refract
-    entry((38471, 8), 73, (0, 1)), // FindILsb
-    entry((38479, 8), 74, (0, 1)), // FindSMsb
-    entry((38487, 8), 75, (0, 1)), // FindUMsb
-    entry((38495, 21), 76, (0, 1)).with_capabilities((307, 1)), // InterpolateAtCentroid
-    entry((38516, 19), 77, (0, 2)).with_capabilities((307, 1)), // InterpolateAtSample
-    entry((38535, 19), 78, (0, 2)).with_capabilities((307, 1)), // InterpolateAtOffset
-    entry((38554, 4), 79, (0, 2)), // NMin
-    entry((38558, 4), 80, (0, 2)), // NMax
-    entry((38562, 6), 81, (0, 3)), // NClamp
+    entry((38148, 5), 1, (0, 1)), // Round
+    entry((38153, 9), 2, (0, 1)), // RoundEven
+    entry((38162, 5), 3, (0, 1)), // Trunc
+    entry((38167, 4), 4, (0, 1)), // FAbs
+    entry((38171, 4), 5, (0, 1)), // SAbs
+    entry((38175, 5), 6, (0, 1)), // FSign
+    entry((38180, 5), 7, (0, 1)), // SSign
+    entry((38185, 5), 8, (0, 1)), // Floor
+    entry((38190, 4), 9, (0, 1)), // Ceil
+    entry((38194, 5), 10, (0, 1)), // Fract
+    entry((38199, 7), 11, (0, 1)), // Radians
+    entry((38206, 7), 12, (0, 1)), // Degrees
+    entry((38213, 3), 13, (0, 1)), // Sin
+    entry((38216, 3), 14, (0, 1)), // Cos
+    entry((38219, 3), 15, (0, 1)), // Tan
+    entry((38222, 4), 16, (0, 1)), // Asin
+    entry((38226, 4), 17, (0, 1)), // Acos
+    entry((38230, 4), 18, (0, 1)), // Atan
+    entry((38234, 4), 19, (0, 1)), // Sinh
+    entry((38238, 4), 20, (0, 1)), // Cosh
+    entry((38242, 4), 21, (0, 1)), // Tanh
+    entry((38246, 5), 22, (0, 1)), // Asinh
+    entry((38251, 5), 23, (0, 1)), // Acosh
+    entry((38256, 5), 24, (0, 1)), // Atanh
+    entry((38261, 5), 25, (0, 2)), // Atan2
+    entry((38266, 3), 26, (0, 2)), // Pow
+    entry((38269, 3), 27, (0, 1)), // Exp
+    entry((38272, 3), 28, (0, 1)), // Log
+    entry((38275, 4), 29, (0, 1)), // Exp2
+    entry((38279, 4), 30, (0, 1)), // Log2
+    entry((38283, 4), 31, (0, 1)), // Sqrt
+    entry((38287, 11), 32, (0, 1)), // InverseSqrt
+    entry((38298, 11), 33, (0, 1)), // Determinant
+    entry((38309, 13), 34, (0, 1)), // MatrixInverse
+    entry((38322, 4), 35, (0, 2)), // Modf
+    entry((38326, 10), 36, (0, 1)), // ModfStruct
+    entry((38336, 4), 37, (0, 2)), // FMin
+    entry((38340, 4), 38, (0, 2)), // UMin
+    entry((38344, 4), 39, (0, 2)), // SMin
+    entry((38348, 4), 40, (0, 2)), // FMax
+    entry((38352, 4), 41, (0, 2)), // UMax
+    entry((38356, 4), 42, (0, 2)), // SMax
+    entry((38360, 6), 43, (0, 3)), // FClamp
+    entry((38366, 6), 44, (0, 3)), // UClamp
+    entry((38372, 6), 45, (0, 3)), // SClamp
+    entry((38378, 4), 46, (0, 3)), // FMix
+    entry((38382, 4), 47, (0, 3)), // IMix
+    entry((38386, 4), 48, (0, 2)), // Step
+    entry((38390, 10), 49, (0, 3)), // SmoothStep
+    entry((38400, 3), 50, (0, 3)), // Fma
+    entry((38403, 5), 51, (0, 2)), // Frexp
+    entry((38408, 11), 52, (0, 1)), // FrexpStruct
+    entry((38419, 5), 53, (0, 2)), // Ldexp
+    entry((38424, 12), 54, (0, 1)), // PackSnorm4x8
+    entry((38436, 12), 55, (0, 1)), // PackUnorm4x8
+    entry((38448, 13), 56, (0, 1)), // PackSnorm2x16
+    entry((38461, 13), 57, (0, 1)), // PackUnorm2x16
+    entry((38474, 12), 58, (0, 1)), // PackHalf2x16
+    entry((38486, 14), 59, (0, 1)).with_capabilities((312, 1)), // PackDouble2x32
+    entry((38500, 15), 60, (0, 1)), // UnpackSnorm2x16
+    entry((38515, 15), 61, (0, 1)), // UnpackUnorm2x16
+    entry((38530, 14), 62, (0, 1)), // UnpackHalf2x16
+    entry((38544, 14), 63, (0, 1)), // UnpackSnorm4x8
+    entry((38558, 14), 64, (0, 1)), // UnpackUnorm4x8
+    entry((38572, 16), 65, (0, 1)).with_capabilities((312, 1)), // UnpackDouble2x32
+    entry((38588, 6), 66, (0, 1)), // Length
+    entry((38594, 8), 67, (0, 2)), // Distance
+    entry((38602, 5), 68, (0, 2)), // Cross
+    entry((38607, 9), 69, (0, 1)), // Normalize
+    entry((38616, 11), 70, (0, 3)), // FaceForward
+    entry((38627, 7), 71, (0, 2)), // Reflect
+    entry((38634, 7), 72, (0, 3)), // Refract
+    entry((38641, 8), 73, (0, 1)), // FindILsb
+    entry((38649, 8), 74, (0, 1)), // FindSMsb
+    entry((38657, 8), 75, (0, 1)), // FindUMsb
+    entry((38665, 21), 76, (0, 1)).with_capabilities((313, 1)), // InterpolateAtCentroid
+    entry((38686, 19), 77, (0, 2)).with_capabilities((313, 1)), // InterpolateAtSample
+    entry((38705, 19), 78, (0, 2)).with_capabilities((313, 1)), // InterpolateAtOffset
+    entry((38724, 4), 79, (0, 2)), // NMin
+    entry((38728, 4), 80, (0, 2)), // NMax
+    entry((38732, 6), 81, (0, 3)), // NClamp
 ] },
 ExtendedSet { name: "OpenCL.std", instructions: &[
-    entry((38568, 4), 0, (0, 1)), // acos
-    entry((38572, 5), 1, (0, 1)), // acosh
-    entry((38577, 6), 2, (0, 1)), // acospi
-    entry((38583, 4), 3, (0, 1)), // asin
-    entry((38587, 5), 4, (0, 1)), // asinh
-    entry((38592, 6), 5, (0, 1)), // asinpi
-    entry((38598, 4), 6, (0, 1)), // atan
-    entry((38602, 5), 7, (0, 2)), // atan2
-    entry((38607, 5), 8, (0, 1)), // atanh
-    entry((38612, 6), 9, (0, 1)), // atanpi
-    entry((38618, 7), 10, (0, 2)), // atan2pi
-    entry((38625, 4), 11, (0, 1)), // cbrt
-    entry((38629, 4), 12, (0, 1)), // ceil
-    entry((38633, 8), 13, (0, 2)), // copysign
-    entry((38641, 3), 14, (0, 1)), // cos
-    entry((38644, 4), 15, (0, 1)), // cosh
-    entry((38648, 5), 16, (0, 1)), // cospi
-    entry((38653, 4), 17, (0, 1)), // erfc
-    entry((38657, 3), 18, (0, 1)), // erf
-    entry((38660, 3), 19, (0, 1)), // exp
-    entry((38663, 4), 20, (0, 1)), // exp2
-    entry((38667, 5), 21, (0, 1)), // exp10
-    entry((38672, 5), 22, (0, 1)), // expm1
-    entry((38677, 4), 23, (0, 1)), // fabs
-    entry((38681, 4), 24, (0, 2)), // fdim
-    entry((38685, 5), 25, (0, 1)), // floor
-    entry((38690, 3), 26, (0, 3)), // fma
-    entry((38693, 4), 27, (0, 2)), // fmax
-    entry((38697, 4), 28, (0, 2)), // fmin
-    entry((38701, 4), 29, (0, 2)), // fmod
-    entry((38705, 5), 30, (0, 2)), // fract
-    entry((38710, 5), 31, (0, 2)), // frexp
-    entry((38715, 5), 32, (0, 2)), // hypot
-    entry((38720, 5), 33, (0, 1)), // ilogb
-    entry((38725, 5), 34, (0, 2)), // ldexp
-    entry((38730, 6), 35, (0, 1)), // lgamma
-    entry((38736, 8), 36, (0, 2)), // lgamma_r
-    entry((38744, 3), 37, (0, 1)), // log
-    entry((38747, 4), 38, (0, 1)), // log2
-    entry((38751, 5), 39, (0, 1)), // log10
-    entry((38756, 5), 40, (0, 1)), // log1p
-    entry((38761, 4), 41, (0, 1)), // logb
-    entry((38765, 3), 42, (0, 3)), // mad
-    entry((38768, 6), 43, (0, 2)), // maxmag
-    entry((38774, 6), 44, (0, 2)), // minmag
-    entry((38780, 4), 45, (0, 2)), // modf
-    entry((38784, 3), 46, (0, 1)), // nan
-    entry((38787, 9), 47, (0, 2)), // nextafter
-    entry((38796, 3), 48, (0, 2)), // pow
-    entry((38799, 4), 49, (0, 2)), // pown
-    entry((38803, 4), 50, (0, 2)), // powr
-    entry((38807, 9), 51, (0, 2)), // remainder
-    entry((38816, 6), 52, (0, 3)), // remquo
-    entry((38822, 4), 53, (0, 1)), // rint
-    entry((38826, 5), 54, (0, 2)), // rootn
-    entry((38831, 5), 55, (0, 1)), // round
-    entry((38836, 5), 56, (0, 1)), // rsqrt
-    entry((38841, 3), 57, (0, 1)), // sin
-    entry((38844, 6), 58, (0, 2)), // sincos
-    entry((38850, 4), 59, (0, 1)), // sinh
-    entry((38854, 5), 60, (0, 1)), // sinpi
-    entry((38859, 4), 61, (0, 1)), // sqrt
-    entry((38863, 3), 62, (0, 1)), // tan
-    entry((38866, 4), 63, (0, 1)), // tanh
-    entry((38870, 5), 64, (0, 1)), // tanpi
-    entry((38875, 6), 65, (0, 1)), // tgamma
-    entry((38881, 5), 66, (0, 1)), // trunc
-    entry((38886, 8), 67, (0, 1)), // half_cos
-    entry((38894, 11), 68, (0, 2)), // half_divide
-    entry((38905, 8), 69, (0, 1)), // half_exp
-    entry((38913, 9), 70, (0, 1)), // half_exp2
-    entry((38922, 10), 71, (0, 1)), // half_exp10
-    entry((38932, 8), 72, (0, 1)), // half_log
-    entry((38940, 9), 73, (0, 1)), // half_log2
-    entry((38949, 10), 74, (0, 1)), // half_log10
-    entry((38959, 9), 75, (0, 2)), // half_powr
-    entry((38968, 10), 76, (0, 1)), // half_recip
-    entry((38978, 10), 77, (0, 1)), // half_rsqrt
-    entry((38988, 8), 78, (0, 1)), // half_sin
-    entry((38996, 9), 79, (0, 1)), // half_sqrt
-    entry((39005, 8), 80, (0, 1)), // half_tan
-    entry((39013, 10), 81, (0, 1)), // native_cos
-    entry((39023, 13), 82, (0, 2)), // native_divide
-    entry((39036, 10), 83, (0, 1)), // native_exp
-    entry((39046, 11), 84, (0, 1)), // native_exp2
-    entry((39057, 12), 85, (0, 1)), // native_exp10
-    entry((39069, 10), 86, (0, 1)), // native_log
-    entry((39079, 11), 87, (0, 1)), // native_log2
-    entry((39090, 12), 88, (0, 1)), // native_log10
-    entry((39102, 11), 89, (0, 2)), // native_powr
-    entry((39113, 12), 90, (0, 1)), // native_recip
-    entry((39125, 12), 91, (0, 1)), // native_rsqrt
-    entry((39137, 10), 92, (0, 1)), // native_sin
-    entry((39147, 11), 93, (0, 1)), // native_sqrt
-    entry((39158, 10), 94, (0, 1)), // native_tan
-    entry((39168, 6), 95, (0, 3)), // fclamp
-    entry((39174, 7), 96, (0, 1)), // degrees
-    entry((39181, 11), 97, (0, 2)), // fmax_common
-    entry((39192, 11), 98, (0, 2)), // fmin_common
-    entry((39203, 3), 99, (0, 3)), // mix
-    entry((39206, 7), 100, (0, 1)), // radians
-    entry((39213, 4), 101, (0, 2)), // step
-    entry((39217, 10), 102, (0, 3)), // smoothstep
-    entry((39227, 4), 103, (0, 1)), // sign
-    entry((39231, 5), 104, (0, 2)), // cross
-    entry((39236, 8), 105, (0, 2)), // distance
-    entry((39244, 6), 106, (0, 1)), // length
-    entry((39250, 9), 107, (0, 1)), // normalize
-    entry((39259, 13), 108, (0, 2)), // fast_distance
-    entry((39272, 11), 109, (0, 1)), // fast_length
-    entry((39283, 14), 110, (0, 1)), // fast_normalize
-    entry((39297, 5), 141, (0, 1)), // s_abs
-    entry((39302, 10), 142, (0, 2)), // s_abs_diff
-    entry((39312, 9), 143, (0, 2)), // s_add_sat
-    entry((39321, 9), 144, (0, 2)), // u_add_sat
-    entry((39330, 6), 145, (0, 2)), // s_hadd
-    entry((39336, 6), 146, (0, 2)), // u_hadd
-    entry((39342, 7), 147, (0, 2)), // s_rhadd
-    entry((39349, 7), 148, (0, 2)), // u_rhadd
-    entry((39356, 7), 149, (0, 3)), // s_clamp
-    entry((39363, 7), 150, (0, 3)), // u_clamp
-    entry((39370, 3), 151, (0, 1)), // clz
-    entry((39373, 3), 152, (0, 1)), // ctz
-    entry((39376, 8), 153, (0, 3)), // s_mad_hi
-    entry((39384, 9), 154, (0, 3)), // u_mad_sat
-    entry((39393, 9), 155, (0, 3)), // s_mad_sat
-    entry((39402, 5), 156, (0, 2)), // s_max
-    entry((39407, 5), 157, (0, 2)), // u_max
-    entry((39412, 5), 158, (0, 2)), // s_min
-    entry((39417, 5), 159, (0, 2)), // u_min
-    entry((39422, 8), 160, (0, 2)), // s_mul_hi
-    entry((39430, 6), 161, (0, 2)), // rotate
-    entry((39436, 9), 162, (0, 2)), // s_sub_sat
-    entry((39445, 9), 163, (0, 2)), // u_sub_sat
-    entry((39454, 10), 164, (0, 2)), // u_upsample
-    entry((39464, 10), 165, (0, 2)), // s_upsample
-    entry((39474, 8), 166, (0, 1)), // popcount
-    entry((39482, 7), 167, (0, 3)), // s_mad24
-    entry((39489, 7), 168, (0, 3)), // u_mad24
-    entry((39496, 7), 169, (0, 2)), // s_mul24
-    entry((39503, 7), 170, (0, 2)), // u_mul24
-    entry((39510, 6), 171, (316, 3)), // vloadn
-    entry((39516, 7), 172, (0, 3)), // vstoren
-    entry((39523, 10), 173, (0, 2)), // vload_half
-    entry((39533, 11), 174, (316, 3)), // vload_halfn
-    entry((39544, 11), 175, (0, 3)), // vstore_half
-    entry((39555, 13), 176, (555, 4)), // vstore_half_r
-    entry((39568, 12), 177, (0, 3)), // vstore_halfn
-    entry((39580, 14), 178, (555, 4)), // vstore_halfn_r
-    entry((39594, 12), 179, (316, 3)), // vloada_halfn
-    entry((39606, 13), 180, (0, 3)), // vstorea_halfn
-    entry((39619, 15), 181, (555, 4)), // vstorea_halfn_r
-    entry((39634, 7), 182, (0, 2)), // shuffle
-    entry((39641, 8), 183, (0, 3)), // shuffle2
-    entry((39649, 6), 184, (90, 2)), // printf
-    entry((39655, 8), 185, (0, 2)), // prefetch
-    entry((39663, 9), 186, (0, 3)), // bitselect
-    entry((39672, 6), 187, (0, 3)), // select
-    entry((39678, 5), 201, (0, 1)), // u_abs
-    entry((39683, 10), 202, (0, 2)), // u_abs_diff
-    entry((39693, 8), 203, (0, 2)), // u_mul_hi
-    entry((39701, 8), 204, (0, 3)), // u_mad_hi
+    entry((38738, 4), 0, (0, 1)), // acos
+    entry((38742, 5), 1, (0, 1)), // acosh
+    entry((38747, 6), 2, (0, 1)), // acospi
+    entry((38753, 4), 3, (0, 1)), // asin
+    entry((38757, 5), 4, (0, 1)), // asinh
+    entry((38762, 6), 5, (0, 1)), // asinpi
+    entry((38768, 4), 6, (0, 1)), // atan
+    entry((38772, 5), 7, (0, 2)), // atan2
+    entry((38777, 5), 8, (0, 1)), // atanh
+    entry((38782, 6), 9, (0, 1)), // atanpi
+    entry((38788, 7), 10, (0, 2)), // atan2pi
+    entry((38795, 4), 11, (0, 1)), // cbrt
+    entry((38799, 4), 12, (0, 1)), // ceil
+    entry((38803, 8), 13, (0, 2)), // copysign
+    entry((38811, 3), 14, (0, 1)), // cos
+    entry((38814, 4), 15, (0, 1)), // cosh
+    entry((38818, 5), 16, (0, 1)), // cospi
+    entry((38823, 4), 17, (0, 1)), // erfc
+    entry((38827, 3), 18, (0, 1)), // erf
+    entry((38830, 3), 19, (0, 1)), // exp
+    entry((38833, 4), 20, (0, 1)), // exp2
+    entry((38837, 5), 21, (0, 1)), // exp10
+    entry((38842, 5), 22, (0, 1)), // expm1
+    entry((38847, 4), 23, (0, 1)), // fabs
+    entry((38851, 4), 24, (0, 2)), // fdim
+    entry((38855, 5), 25, (0, 1)), // floor
+    entry((38860, 3), 26, (0, 3)), // fma
+    entry((38863, 4), 27, (0, 2)), // fmax
+    entry((38867, 4), 28, (0, 2)), // fmin
+    entry((38871, 4), 29, (0, 2)), // fmod
+    entry((38875, 5), 30, (0, 2)), // fract
+    entry((38880, 5), 31, (0, 2)), // frexp
+    entry((38885, 5), 32, (0, 2)), // hypot
+    entry((38890, 5), 33, (0, 1)), // ilogb
+    entry((38895, 5), 34, (0, 2)), // ldexp
+    entry((38900, 6), 35, (0, 1)), // lgamma
+    entry((38906, 8), 36, (0, 2)), // lgamma_r
+    entry((38914, 3), 37, (0, 1)), // log
+    entry((38917, 4), 38, (0, 1)), // log2
+    entry((38921, 5), 39, (0, 1)), // log10
+    entry((38926, 5), 40, (0, 1)), // log1p
+    entry((38931, 4), 41, (0, 1)), // logb
+    entry((38935, 3), 42, (0, 3)), // mad
+    entry((38938, 6), 43, (0, 2)), // maxmag
+    entry((38944, 6), 44, (0, 2)), // minmag
+    entry((38950, 4), 45, (0, 2)), // modf
+    entry((38954, 3), 46, (0, 1)), // nan
+    entry((38957, 9), 47, (0, 2)), // nextafter
+    entry((38966, 3), 48, (0, 2)), // pow
+    entry((38969, 4), 49, (0, 2)), // pown
+    entry((38973, 4), 50, (0, 2)), // powr
+    entry((38977, 9), 51, (0, 2)), // remainder
+    entry((38986, 6), 52, (0, 3)), // remquo
+    entry((38992, 4), 53, (0, 1)), // rint
+    entry((38996, 5), 54, (0, 2)), // rootn
+    entry((39001, 5), 55, (0, 1)), // round
+    entry((39006, 5), 56, (0, 1)), // rsqrt
+    entry((39011, 3), 57, (0, 1)), // sin
+    entry((39014, 6), 58, (0, 2)), // sincos
+    entry((39020, 4), 59, (0, 1)), // sinh
+    entry((39024, 5), 60, (0, 1)), // sinpi
+    entry((39029, 4), 61, (0, 1)), // sqrt
+    entry((39033, 3), 62, (0, 1)), // tan
+    entry((39036, 4), 63, (0, 1)), // tanh
+    entry((39040, 5), 64, (0, 1)), // tanpi
+    entry((39045, 6), 65, (0, 1)), // tgamma
+    entry((39051, 5), 66, (0, 1)), // trunc
+    entry((39056, 8), 67, (0, 1)), // half_cos
+    entry((39064, 11), 68, (0, 2)), // half_divide
+    entry((39075, 8), 69, (0, 1)), // half_exp
+    entry((39083, 9), 70, (0, 1)), // half_exp2
+    entry((39092, 10), 71, (0, 1)), // half_exp10
+    entry((39102, 8), 72, (0, 1)), // half_log
+    entry((39110, 9), 73, (0, 1)), // half_log2
+    entry((39119, 10), 74, (0, 1)), // half_log10
+    entry((39129, 9), 75, (0, 2)), // half_powr
+    entry((39138, 10), 76, (0, 1)), // half_recip
+    entry((39148, 10), 77, (0, 1)), // half_rsqrt
+    entry((39158, 8), 78, (0, 1)), // half_sin
+    entry((39166, 9), 79, (0, 1)), // half_sqrt
+    entry((39175, 8), 80, (0, 1)), // half_tan
+    entry((39183, 10), 81, (0, 1)), // native_cos
+    entry((39193, 13), 82, (0, 2)), // native_divide
+    entry((39206, 10), 83, (0, 1)), // native_exp
+    entry((39216, 11), 84, (0, 1)), // native_exp2
+    entry((39227, 12), 85, (0, 1)), // native_exp10
+    entry((39239, 10), 86, (0, 1)), // native_log
+    entry((39249, 11), 87, (0, 1)), // native_log2
+    entry((39260, 12), 88, (0, 1)), // native_log10
+    entry((39272, 11), 89, (0, 2)), // native_powr
+    entry((39283, 12), 90, (0, 1)), // native_recip
+    entry((39295, 12), 91, (0, 1)), // native_rsqrt
+    entry((39307, 10), 92, (0, 1)), // native_sin
+    entry((39317, 11), 93, (0, 1)), // native_sqrt
+    entry((39328, 10), 94, (0, 1)), // native_tan
+    entry((39338, 6), 95, (0, 3)), // fclamp
+    entry((39344, 7), 96, (0, 1)), // degrees
+    entry((39351, 11), 97, (0, 2)), // fmax_common
+    entry((39362, 11), 98, (0, 2)), // fmin_common
+    entry((39373, 3), 99, (0, 3)), // mix
+    entry((39376, 7), 100, (0, 1)), // radians
+    entry((39383, 4), 101, (0, 2)), // step
+    entry((39387, 10), 102, (0, 3)), // smoothstep
+    entry((39397, 4), 103, (0, 1)), // sign
+    entry((39401, 5), 104, (0, 2)), // cross
+    entry((39406, 8), 105, (0, 2)), // distance
+    entry((39414, 6), 106, (0, 1)), // length
+    entry((39420, 9), 107, (0, 1)), // normalize
+    entry((39429, 13), 108, (0, 2)), // fast_distance
+    entry((39442, 11), 109, (0, 1)), // fast_length
+    entry((39453, 14), 110, (0, 1)), // fast_normalize
+    entry((39467, 5), 141, (0, 1)), // s_abs
+    entry((39472, 10), 142, (0, 2)), // s_abs_diff
+    entry((39482, 9), 143, (0, 2)), // s_add_sat
+    entry((39491, 9), 144, (0, 2)), // u_add_sat
+    entry((39500, 6), 145, (0, 2)), // s_hadd
+    entry((39506, 6), 146, (0, 2)), // u_hadd
+    entry((39512, 7), 147, (0, 2)), // s_rhadd
+    entry((39519, 7), 148, (0, 2)), // u_rhadd
+    entry((39526, 7), 149, (0, 3)), // s_clamp
+    entry((39533, 7), 150, (0, 3)), // u_clamp
+    entry((39540, 3), 151, (0, 1)), // clz
+    entry((39543, 3), 152, (0, 1)), // ctz
+    entry((39546, 8), 153, (0, 3)), // s_mad_hi
+    entry((39554, 9), 154, (0, 3)), // u_mad_sat
+    entry((39563, 9), 155, (0, 3)), // s_mad_sat
+    entry((39572, 5), 156, (0, 2)), // s_max
+    entry((39577, 5), 157, (0, 2)), // u_max
+    entry((39582, 5), 158, (0, 2)), // s_min
+    entry((39587, 5), 159, (0, 2)), // u_min
+    entry((39592, 8), 160, (0, 2)), // s_mul_hi
+    entry((39600, 6), 161, (0, 2)), // rotate
+    entry((39606, 9), 162, (0, 2)), // s_sub_sat
+    entry((39615, 9), 163, (0, 2)), // u_sub_sat
+    entry((39624, 10), 164, (0, 2)), // u_upsample
+    entry((39634, 10), 165, (0, 2)), // s_upsample
+    entry((39644, 8), 166, (0, 1)), // popcount
+    entry((39652, 7), 167, (0, 3)), // s_mad24
+    entry((39659, 7), 168, (0, 3)), // u_mad24
+    entry((39666, 7), 169, (0, 2)), // s_mul24
+    entry((39673, 7), 170, (0, 2)), // u_mul24
+    entry((39680, 6), 171, (316, 3)), // vloadn
+    entry((39686, 7), 172, (0, 3)), // vstoren
+    entry((39693, 10), 173, (0, 2)), // vload_half
+    entry((39703, 11), 174, (316, 3)), // vload_halfn
+    entry((39714, 11), 175, (0, 3)), // vstore_half
+    entry((39725, 13), 176, (555, 4)), // vstore_half_r
+    entry((39738, 12), 177, (0, 3)), // vstore_halfn
+    entry((39750, 14), 178, (555, 4)), // vstore_halfn_r
+    entry((39764, 12), 179, (316, 3)), // vloada_halfn
+    entry((39776, 13), 180, (0, 3)), // vstorea_halfn
+    entry((39789, 15), 181, (555, 4)), // vstorea_halfn_r
+    entry((39804, 7), 182, (0, 2)), // shuffle
+    entry((39811, 8), 183, (0, 3)), // shuffle2
+    entry((39819, 6), 184, (90, 2)), // printf
+    entry((39825, 8), 185, (0, 2)), // prefetch
+    entry((39833, 9), 186, (0, 3)), // bitselect
+    entry((39842, 6), 187, (0, 3)), // select
+    entry((39848, 5), 201, (0, 1)), // u_abs
+    entry((39853, 10), 202, (0, 2)), // u_abs_diff
+    entry((39863, 8), 203, (0, 2)), // u_mul_hi
+    entry((39871, 8), 204, (0, 3)), // u_mad_hi
 ] },
 ExtendedSet { name: "DebugInfo", instructions: &[
-    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
-    entry((40117, 20), 1, (46, 3)), // DebugCompilationUnit
-    entry((40137, 14), 2, (559, 3)), // DebugTypeBasic
-    entry((40151, 16), 3, (562, 3)), // DebugTypePointer
-    entry((40167, 18), 4, (565, 2)), // DebugTypeQualifier
-    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
-    entry((40199, 15), 6, (41, 2)), // DebugTypeVector
-    entry((40214, 12), 7, (567, 6)), // DebugTypedef
-    entry((40226, 17), 8, (90, 2)), // DebugTypeFunction
-    entry((40243, 13), 9, (573, 9)), // DebugTypeEnum
-    entry((40256, 18), 10, (582, 9)), // DebugTypeComposite
-    entry((40274, 15), 11, (591, 10)), // DebugTypeMember
-    entry((40289, 20), 12, (601, 5)), // DebugTypeInheritance
-    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
-    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
-    entry((40346, 26), 15, (572, 6)), // DebugTypeTemplateParameter
-    entry((40372, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
-    entry((40406, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
-    entry((40436, 19), 18, (591, 10)), // DebugGlobalVariable
-    entry((40455, 24), 19, (573, 8)), // DebugFunctionDeclaration
-    entry((40479, 13), 20, (611, 11)), // DebugFunction
-    entry((40492, 17), 21, (622, 5)), // DebugLexicalBlock
-    entry((40509, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
-    entry((40539, 10), 23, (278, 2)), // DebugScope
-    entry((40549, 12), 24, (0, 0)), // DebugNoScope
-    entry((40561, 14), 25, (619, 3)), // DebugInlinedAt
-    entry((40575, 18), 26, (627, 7)), // DebugLocalVariable
-    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
-    entry((40613, 12), 28, (0, 3)), // DebugDeclare
-    entry((40625, 10), 29, (145, 3)), // DebugValue
-    entry((40635, 14), 30, (634, 2)), // DebugOperation
-    entry((40649, 15), 31, (53, 1)), // DebugExpression
-    entry((40664, 13), 32, (636, 4)), // DebugMacroDef
-    entry((40677, 15), 33, (150, 3)), // DebugMacroUndef
+    entry((40274, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40287, 20), 1, (46, 3)), // DebugCompilationUnit
+    entry((40307, 14), 2, (559, 3)), // DebugTypeBasic
+    entry((40321, 16), 3, (562, 3)), // DebugTypePointer
+    entry((40337, 18), 4, (565, 2)), // DebugTypeQualifier
+    entry((40355, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40369, 15), 6, (41, 2)), // DebugTypeVector
+    entry((40384, 12), 7, (567, 6)), // DebugTypedef
+    entry((40396, 17), 8, (90, 2)), // DebugTypeFunction
+    entry((40413, 13), 9, (573, 9)), // DebugTypeEnum
+    entry((40426, 18), 10, (582, 9)), // DebugTypeComposite
+    entry((40444, 15), 11, (591, 10)), // DebugTypeMember
+    entry((40459, 20), 12, (601, 5)), // DebugTypeInheritance
+    entry((40479, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40499, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40516, 26), 15, (572, 6)), // DebugTypeTemplateParameter
+    entry((40542, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40576, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
+    entry((40606, 19), 18, (591, 10)), // DebugGlobalVariable
+    entry((40625, 24), 19, (573, 8)), // DebugFunctionDeclaration
+    entry((40649, 13), 20, (611, 11)), // DebugFunction
+    entry((40662, 17), 21, (622, 5)), // DebugLexicalBlock
+    entry((40679, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
+    entry((40709, 10), 23, (278, 2)), // DebugScope
+    entry((40719, 12), 24, (0, 0)), // DebugNoScope
+    entry((40731, 14), 25, (619, 3)), // DebugInlinedAt
+    entry((40745, 18), 26, (627, 7)), // DebugLocalVariable
+    entry((40763, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40783, 12), 28, (0, 3)), // DebugDeclare
+    entry((40795, 10), 29, (145, 3)), // DebugValue
+    entry((40805, 14), 30, (634, 2)), // DebugOperation
+    entry((40819, 15), 31, (53, 1)), // DebugExpression
+    entry((40834, 13), 32, (636, 4)), // DebugMacroDef
+    entry((40847, 15), 33, (150, 3)), // DebugMacroUndef
 ] },
 ExtendedSet { name: "OpenCL.DebugInfo.100", instructions: &[
-    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
-    entry((40117, 20), 1, (640, 4)), // DebugCompilationUnit
-    entry((40137, 14), 2, (644, 3)), // DebugTypeBasic
-    entry((40151, 16), 3, (647, 3)), // DebugTypePointer
-    entry((40167, 18), 4, (650, 2)), // DebugTypeQualifier
-    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
-    entry((40199, 15), 6, (41, 2)), // DebugTypeVector
-    entry((40214, 12), 7, (567, 6)), // DebugTypedef
-    entry((40226, 17), 8, (652, 3)), // DebugTypeFunction
-    entry((40243, 13), 9, (655, 9)), // DebugTypeEnum
-    entry((40256, 18), 10, (664, 10)), // DebugTypeComposite
-    entry((40274, 15), 11, (674, 10)), // DebugTypeMember
-    entry((40289, 20), 12, (684, 5)), // DebugTypeInheritance
-    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
-    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
-    entry((40346, 26), 15, (572, 6)), // DebugTypeTemplateParameter
-    entry((40372, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
-    entry((40406, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
-    entry((40436, 19), 18, (674, 10)), // DebugGlobalVariable
-    entry((40455, 24), 19, (655, 8)), // DebugFunctionDeclaration
-    entry((40479, 13), 20, (689, 11)), // DebugFunction
-    entry((40492, 17), 21, (622, 5)), // DebugLexicalBlock
-    entry((40509, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
-    entry((40539, 10), 23, (278, 2)), // DebugScope
-    entry((40549, 12), 24, (0, 0)), // DebugNoScope
-    entry((40561, 14), 25, (619, 3)), // DebugInlinedAt
-    entry((40575, 18), 26, (700, 8)), // DebugLocalVariable
-    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
-    entry((40613, 12), 28, (0, 3)), // DebugDeclare
-    entry((40625, 10), 29, (265, 4)), // DebugValue
-    entry((40635, 14), 30, (708, 2)), // DebugOperation
-    entry((40649, 15), 31, (53, 1)), // DebugExpression
-    entry((40664, 13), 32, (636, 4)), // DebugMacroDef
-    entry((40677, 15), 33, (150, 3)), // DebugMacroUndef
-    entry((40792, 19), 34, (710, 7)), // DebugImportedEntity
-    entry((40811, 11), 35, (278, 2)), // DebugSource
-    entry((40822, 16), 36, (717, 8)), // DebugModuleINTEL
+    entry((40274, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40287, 20), 1, (640, 4)), // DebugCompilationUnit
+    entry((40307, 14), 2, (644, 3)), // DebugTypeBasic
+    entry((40321, 16), 3, (647, 3)), // DebugTypePointer
+    entry((40337, 18), 4, (650, 2)), // DebugTypeQualifier
+    entry((40355, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40369, 15), 6, (41, 2)), // DebugTypeVector
+    entry((40384, 12), 7, (567, 6)), // DebugTypedef
+    entry((40396, 17), 8, (652, 3)), // DebugTypeFunction
+    entry((40413, 13), 9, (655, 9)), // DebugTypeEnum
+    entry((40426, 18), 10, (664, 10)), // DebugTypeComposite
+    entry((40444, 15), 11, (674, 10)), // DebugTypeMember
+    entry((40459, 20), 12, (684, 5)), // DebugTypeInheritance
+    entry((40479, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40499, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40516, 26), 15, (572, 6)), // DebugTypeTemplateParameter
+    entry((40542, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40576, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
+    entry((40606, 19), 18, (674, 10)), // DebugGlobalVariable
+    entry((40625, 24), 19, (655, 8)), // DebugFunctionDeclaration
+    entry((40649, 13), 20, (689, 11)), // DebugFunction
+    entry((40662, 17), 21, (622, 5)), // DebugLexicalBlock
+    entry((40679, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
+    entry((40709, 10), 23, (278, 2)), // DebugScope
+    entry((40719, 12), 24, (0, 0)), // DebugNoScope
+    entry((40731, 14), 25, (619, 3)), // DebugInlinedAt
+    entry((40745, 18), 26, (700, 8)), // DebugLocalVariable
+    entry((40763, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40783, 12), 28, (0, 3)), // DebugDeclare
+    entry((40795, 10), 29, (265, 4)), // DebugValue
+    entry((40805, 14), 30, (708, 2)), // DebugOperation
+    entry((40819, 15), 31, (53, 1)), // DebugExpression
+    entry((40834, 13), 32, (636, 4)), // DebugMacroDef
+    entry((40847, 15), 33, (150, 3)), // DebugMacroUndef
+    entry((40962, 19), 34, (710, 7)), // DebugImportedEntity
+    entry((40981, 11), 35, (278, 2)), // DebugSource
+    entry((40992, 16), 36, (717, 8)), // DebugModuleINTEL
 ] },
 ExtendedSet { name: "NonSemantic.Shader.DebugInfo.", instructions: &[
-    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
-    entry((40117, 20), 1, (196, 4)), // DebugCompilationUnit
-    entry((40137, 14), 2, (417, 5)), // DebugTypeBasic
-    entry((40151, 16), 3, (0, 3)), // DebugTypePointer
-    entry((40167, 18), 4, (0, 2)), // DebugTypeQualifier
-    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
-    entry((40199, 15), 6, (0, 2)), // DebugTypeVector
-    entry((40214, 12), 7, (250, 6)), // DebugTypedef
-    entry((40226, 17), 8, (145, 3)), // DebugTypeFunction
-    entry((40243, 13), 9, (725, 9)), // DebugTypeEnum
-    entry((40256, 18), 10, (259, 10)), // DebugTypeComposite
-    entry((40274, 15), 11, (413, 9)), // DebugTypeMember
-    entry((40289, 20), 12, (196, 4)), // DebugTypeInheritance
-    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
-    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
-    entry((40346, 26), 15, (250, 6)), // DebugTypeTemplateParameter
-    entry((40372, 34), 16, (238, 5)), // DebugTypeTemplateTemplateParameter
-    entry((40406, 30), 17, (264, 5)), // DebugTypeTemplateParameterPack
-    entry((40436, 19), 18, (412, 10)), // DebugGlobalVariable
-    entry((40455, 24), 19, (258, 8)), // DebugFunctionDeclaration
-    entry((40479, 13), 20, (412, 10)), // DebugFunction
-    entry((40492, 17), 21, (417, 5)), // DebugLexicalBlock
-    entry((40509, 30), 22, (0, 3)), // DebugLexicalBlockDiscriminator
-    entry((40539, 10), 23, (278, 2)), // DebugScope
-    entry((40549, 12), 24, (0, 0)), // DebugNoScope
-    entry((40561, 14), 25, (319, 3)), // DebugInlinedAt
-    entry((40575, 18), 26, (414, 8)), // DebugLocalVariable
-    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
-    entry((40613, 12), 28, (265, 4)), // DebugDeclare
-    entry((40625, 10), 29, (265, 4)), // DebugValue
-    entry((40635, 14), 30, (90, 2)), // DebugOperation
-    entry((40649, 15), 31, (53, 1)), // DebugExpression
-    entry((40664, 13), 32, (375, 4)), // DebugMacroDef
-    entry((40677, 15), 33, (0, 3)), // DebugMacroUndef
-    entry((40792, 19), 34, (258, 7)), // DebugImportedEntity
-    entry((40811, 11), 35, (278, 2)), // DebugSource
-    entry((40891, 23), 101, (0, 2)), // DebugFunctionDefinition
-    entry((40914, 20), 102, (0, 1)), // DebugSourceContinued
-    entry((40934, 9), 103, (238, 5)), // DebugLine
-    entry((40943, 11), 104, (0, 0)), // DebugNoLine
-    entry((40954, 20), 105, (0, 2)), // DebugBuildIdentifier
-    entry((40974, 16), 106, (0, 1)), // DebugStoragePath
-    entry((40990, 15), 107, (196, 4)), // DebugEntryPoint
-    entry((41005, 15), 108, (0, 3)), // DebugTypeMatrix
-    entry((41020, 20), 109, (0, 2)), // DebugTypeVectorIdEXT
-    entry((41040, 29), 110, (238, 5)), // DebugTypeCooperativeMatrixKHR
+    entry((40274, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40287, 20), 1, (196, 4)), // DebugCompilationUnit
+    entry((40307, 14), 2, (417, 5)), // DebugTypeBasic
+    entry((40321, 16), 3, (0, 3)), // DebugTypePointer
+    entry((40337, 18), 4, (0, 2)), // DebugTypeQualifier
+    entry((40355, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40369, 15), 6, (0, 2)), // DebugTypeVector
+    entry((40384, 12), 7, (250, 6)), // DebugTypedef
+    entry((40396, 17), 8, (145, 3)), // DebugTypeFunction
+    entry((40413, 13), 9, (725, 9)), // DebugTypeEnum
+    entry((40426, 18), 10, (259, 10)), // DebugTypeComposite
+    entry((40444, 15), 11, (413, 9)), // DebugTypeMember
+    entry((40459, 20), 12, (196, 4)), // DebugTypeInheritance
+    entry((40479, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40499, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40516, 26), 15, (250, 6)), // DebugTypeTemplateParameter
+    entry((40542, 34), 16, (238, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40576, 30), 17, (264, 5)), // DebugTypeTemplateParameterPack
+    entry((40606, 19), 18, (412, 10)), // DebugGlobalVariable
+    entry((40625, 24), 19, (258, 8)), // DebugFunctionDeclaration
+    entry((40649, 13), 20, (412, 10)), // DebugFunction
+    entry((40662, 17), 21, (417, 5)), // DebugLexicalBlock
+    entry((40679, 30), 22, (0, 3)), // DebugLexicalBlockDiscriminator
+    entry((40709, 10), 23, (278, 2)), // DebugScope
+    entry((40719, 12), 24, (0, 0)), // DebugNoScope
+    entry((40731, 14), 25, (319, 3)), // DebugInlinedAt
+    entry((40745, 18), 26, (414, 8)), // DebugLocalVariable
+    entry((40763, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40783, 12), 28, (265, 4)), // DebugDeclare
+    entry((40795, 10), 29, (265, 4)), // DebugValue
+    entry((40805, 14), 30, (90, 2)), // DebugOperation
+    entry((40819, 15), 31, (53, 1)), // DebugExpression
+    entry((40834, 13), 32, (375, 4)), // DebugMacroDef
+    entry((40847, 15), 33, (0, 3)), // DebugMacroUndef
+    entry((40962, 19), 34, (258, 7)), // DebugImportedEntity
+    entry((40981, 11), 35, (278, 2)), // DebugSource
+    entry((41061, 23), 101, (0, 2)), // DebugFunctionDefinition
+    entry((41084, 20), 102, (0, 1)), // DebugSourceContinued
+    entry((41104, 9), 103, (238, 5)), // DebugLine
+    entry((41113, 11), 104, (0, 0)), // DebugNoLine
+    entry((41124, 20), 105, (0, 2)), // DebugBuildIdentifier
+    entry((41144, 16), 106, (0, 1)), // DebugStoragePath
+    entry((41160, 15), 107, (196, 4)), // DebugEntryPoint
+    entry((41175, 15), 108, (0, 3)), // DebugTypeMatrix
+    entry((41190, 20), 109, (0, 2)), // DebugTypeVectorIdEXT
+    entry((41210, 29), 110, (238, 5)), // DebugTypeCooperativeMatrixKHR
 ] },
 ExtendedSet { name: "NonSemantic.DebugPrintf", instructions: &[
-    entry((41069, 11), 1, (90, 2)), // DebugPrintf
+    entry((41239, 11), 1, (90, 2)), // DebugPrintf
 ] },
 ExtendedSet { name: "NonSemantic.DebugBreak", instructions: &[
-    entry((41080, 10), 1, (0, 0)), // DebugBreak
+    entry((41250, 10), 1, (0, 0)), // DebugBreak
 ] },
 ExtendedSet { name: "NonSemantic.ClspvReflection.", instructions: &[
     entry((1370, 6), 1, (319, 5)), // Kernel
-    entry((41102, 12), 2, (734, 5)), // ArgumentInfo
-    entry((41114, 21), 3, (417, 5)), // ArgumentStorageBuffer
-    entry((41135, 15), 4, (417, 5)), // ArgumentUniform
-    entry((41150, 24), 5, (415, 7)), // ArgumentPodStorageBuffer
-    entry((41174, 18), 6, (415, 7)), // ArgumentPodUniform
-    entry((41192, 23), 7, (417, 5)), // ArgumentPodPushConstant
-    entry((41215, 20), 8, (417, 5)), // ArgumentSampledImage
-    entry((41235, 20), 9, (417, 5)), // ArgumentStorageImage
-    entry((41255, 15), 10, (417, 5)), // ArgumentSampler
-    entry((41270, 17), 11, (417, 5)), // ArgumentWorkgroup
-    entry((41287, 25), 12, (0, 3)), // SpecConstantWorkgroupSize
-    entry((41312, 24), 13, (0, 3)), // SpecConstantGlobalOffset
-    entry((41336, 19), 14, (0, 1)), // SpecConstantWorkDim
-    entry((41355, 24), 15, (0, 2)), // PushConstantGlobalOffset
-    entry((41379, 29), 16, (0, 2)), // PushConstantEnqueuedLocalSize
-    entry((41408, 22), 17, (0, 2)), // PushConstantGlobalSize
-    entry((41430, 24), 18, (0, 2)), // PushConstantRegionOffset
-    entry((41454, 25), 19, (0, 2)), // PushConstantNumWorkgroups
-    entry((41479, 29), 20, (0, 2)), // PushConstantRegionGroupOffset
-    entry((41508, 25), 21, (0, 3)), // ConstantDataStorageBuffer
-    entry((41533, 19), 22, (0, 3)), // ConstantDataUniform
+    entry((41272, 12), 2, (734, 5)), // ArgumentInfo
+    entry((41284, 21), 3, (417, 5)), // ArgumentStorageBuffer
+    entry((41305, 15), 4, (417, 5)), // ArgumentUniform
+    entry((41320, 24), 5, (415, 7)), // ArgumentPodStorageBuffer
+    entry((41344, 18), 6, (415, 7)), // ArgumentPodUniform
+    entry((41362, 23), 7, (417, 5)), // ArgumentPodPushConstant
+    entry((41385, 20), 8, (417, 5)), // ArgumentSampledImage
+    entry((41405, 20), 9, (417, 5)), // ArgumentStorageImage
+    entry((41425, 15), 10, (417, 5)), // ArgumentSampler
+    entry((41440, 17), 11, (417, 5)), // ArgumentWorkgroup
+    entry((41457, 25), 12, (0, 3)), // SpecConstantWorkgroupSize
+    entry((41482, 24), 13, (0, 3)), // SpecConstantGlobalOffset
+    entry((41506, 19), 14, (0, 1)), // SpecConstantWorkDim
+    entry((41525, 24), 15, (0, 2)), // PushConstantGlobalOffset
+    entry((41549, 29), 16, (0, 2)), // PushConstantEnqueuedLocalSize
+    entry((41578, 22), 17, (0, 2)), // PushConstantGlobalSize
+    entry((41600, 24), 18, (0, 2)), // PushConstantRegionOffset
+    entry((41624, 25), 19, (0, 2)), // PushConstantNumWorkgroups
+    entry((41649, 29), 20, (0, 2)), // PushConstantRegionGroupOffset
+    entry((41678, 25), 21, (0, 3)), // ConstantDataStorageBuffer
+    entry((41703, 19), 22, (0, 3)), // ConstantDataUniform
     entry((9569, 14), 23, (0, 3)), // LiteralSampler
-    entry((41552, 29), 24, (196, 4)), // PropertyRequiredWorkgroupSize
-    entry((41581, 27), 25, (0, 1)), // SpecConstantSubgroupMaxSize
-    entry((41608, 27), 26, (417, 5)), // ArgumentPointerPushConstant
-    entry((41635, 22), 27, (415, 7)), // ArgumentPointerUniform
-    entry((41657, 34), 28, (0, 3)), // ProgramScopeVariablesStorageBuffer
-    entry((41691, 37), 29, (0, 3)), // ProgramScopeVariablePointerRelocation
-    entry((41728, 41), 30, (196, 4)), // ImageArgumentInfoChannelOrderPushConstant
-    entry((41769, 44), 31, (196, 4)), // ImageArgumentInfoChannelDataTypePushConstant
-    entry((41813, 36), 32, (250, 6)), // ImageArgumentInfoChannelOrderUniform
-    entry((41849, 39), 33, (250, 6)), // ImageArgumentInfoChannelDataTypeUniform
-    entry((41888, 26), 34, (417, 5)), // ArgumentStorageTexelBuffer
-    entry((41914, 26), 35, (417, 5)), // ArgumentUniformTexelBuffer
-    entry((41940, 31), 36, (0, 3)), // ConstantDataPointerPushConstant
-    entry((41971, 39), 37, (0, 3)), // ProgramScopeVariablePointerPushConstant
-    entry((42010, 10), 38, (145, 3)), // PrintfInfo
-    entry((42020, 25), 39, (0, 3)), // PrintfBufferStorageBuffer
-    entry((42045, 31), 40, (0, 3)), // PrintfBufferPointerPushConstant
-    entry((42076, 33), 41, (196, 4)), // NormalizedSamplerMaskPushConstant
-    entry((42109, 21), 42, (0, 2)), // WorkgroupVariableSize
+    entry((41722, 29), 24, (196, 4)), // PropertyRequiredWorkgroupSize
+    entry((41751, 27), 25, (0, 1)), // SpecConstantSubgroupMaxSize
+    entry((41778, 27), 26, (417, 5)), // ArgumentPointerPushConstant
+    entry((41805, 22), 27, (415, 7)), // ArgumentPointerUniform
+    entry((41827, 34), 28, (0, 3)), // ProgramScopeVariablesStorageBuffer
+    entry((41861, 37), 29, (0, 3)), // ProgramScopeVariablePointerRelocation
+    entry((41898, 41), 30, (196, 4)), // ImageArgumentInfoChannelOrderPushConstant
+    entry((41939, 44), 31, (196, 4)), // ImageArgumentInfoChannelDataTypePushConstant
+    entry((41983, 36), 32, (250, 6)), // ImageArgumentInfoChannelOrderUniform
+    entry((42019, 39), 33, (250, 6)), // ImageArgumentInfoChannelDataTypeUniform
+    entry((42058, 26), 34, (417, 5)), // ArgumentStorageTexelBuffer
+    entry((42084, 26), 35, (417, 5)), // ArgumentUniformTexelBuffer
+    entry((42110, 31), 36, (0, 3)), // ConstantDataPointerPushConstant
+    entry((42141, 39), 37, (0, 3)), // ProgramScopeVariablePointerPushConstant
+    entry((42180, 10), 38, (145, 3)), // PrintfInfo
+    entry((42190, 25), 39, (0, 3)), // PrintfBufferStorageBuffer
+    entry((42215, 31), 40, (0, 3)), // PrintfBufferPointerPushConstant
+    entry((42246, 33), 41, (196, 4)), // NormalizedSamplerMaskPushConstant
+    entry((42279, 21), 42, (0, 2)), // WorkgroupVariableSize
 ] },
 ExtendedSet { name: "NonSemantic.VkspReflection", instructions: &[
-    entry((42130, 13), 1, (258, 9)), // Configuration
-    entry((42143, 12), 2, (0, 1)), // StartCounter
-    entry((42155, 11), 3, (0, 1)), // StopCounter
-    entry((42166, 13), 4, (196, 4)), // PushConstants
-    entry((42179, 22), 5, (0, 3)), // SpecializationMapEntry
-    entry((42201, 19), 6, (739, 15)), // DescriptorSetBuffer
-    entry((42220, 18), 7, (754, 33)), // DescriptorSetImage
-    entry((42238, 20), 8, (739, 19)), // DescriptorSetSampler
+    entry((42300, 13), 1, (258, 9)), // Configuration
+    entry((42313, 12), 2, (0, 1)), // StartCounter
+    entry((42325, 11), 3, (0, 1)), // StopCounter
+    entry((42336, 13), 4, (196, 4)), // PushConstants
+    entry((42349, 22), 5, (0, 3)), // SpecializationMapEntry
+    entry((42371, 19), 6, (739, 15)), // DescriptorSetBuffer
+    entry((42390, 18), 7, (754, 33)), // DescriptorSetImage
+    entry((42408, 20), 8, (739, 19)), // DescriptorSetSampler
 ] },
 ExtendedSet { name: "SPV_AMD_gcn_shader", instructions: &[
-    entry((42258, 16), 1, (0, 1)).with_extensions((423, 1)), // CubeFaceIndexAMD
-    entry((42274, 16), 2, (0, 1)).with_extensions((423, 1)), // CubeFaceCoordAMD
-    entry((42290, 7), 3, (0, 0)).with_extensions((423, 1)), // TimeAMD
+    entry((42428, 16), 1, (0, 1)).with_extensions((425, 1)), // CubeFaceIndexAMD
+    entry((42444, 16), 2, (0, 1)).with_extensions((425, 1)), // CubeFaceCoordAMD
+    entry((42460, 7), 3, (0, 0)).with_extensions((425, 1)), // TimeAMD
 ] },
 ExtendedSet { name: "SPV_AMD_shader_ballot", instructions: &[
-    entry((42297, 21), 1, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsAMD
-    entry((42318, 27), 2, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsMaskedAMD
-    entry((42345, 18), 3, (0, 3)).with_extensions((173, 1)), // WriteInvocationAMD
-    entry((42363, 8), 4, (0, 1)).with_extensions((173, 1)), // MbcntAMD
+    entry((42467, 21), 1, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsAMD
+    entry((42488, 27), 2, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsMaskedAMD
+    entry((42515, 18), 3, (0, 3)).with_extensions((173, 1)), // WriteInvocationAMD
+    entry((42533, 8), 4, (0, 1)).with_extensions((173, 1)), // MbcntAMD
 ] },
 ExtendedSet { name: "SPV_AMD_shader_explicit_vertex_parameter", instructions: &[
-    entry((42371, 22), 1, (0, 2)).with_extensions((73, 1)), // InterpolateAtVertexAMD
+    entry((42541, 22), 1, (0, 2)).with_extensions((73, 1)), // InterpolateAtVertexAMD
 ] },
 ExtendedSet { name: "SPV_AMD_shader_trinary_minmax", instructions: &[
-    entry((42393, 8), 1, (0, 3)).with_extensions((424, 1)), // FMin3AMD
-    entry((42401, 8), 2, (0, 3)).with_extensions((424, 1)), // UMin3AMD
-    entry((42409, 8), 3, (0, 3)).with_extensions((424, 1)), // SMin3AMD
-    entry((42417, 8), 4, (0, 3)).with_extensions((424, 1)), // FMax3AMD
-    entry((42425, 8), 5, (0, 3)).with_extensions((424, 1)), // UMax3AMD
-    entry((42433, 8), 6, (0, 3)).with_extensions((424, 1)), // SMax3AMD
-    entry((42441, 8), 7, (0, 3)).with_extensions((424, 1)), // FMid3AMD
-    entry((42449, 8), 8, (0, 3)).with_extensions((424, 1)), // UMid3AMD
-    entry((42457, 8), 9, (0, 3)).with_extensions((424, 1)), // SMid3AMD
+    entry((42563, 8), 1, (0, 3)).with_extensions((426, 1)), // FMin3AMD
+    entry((42571, 8), 2, (0, 3)).with_extensions((426, 1)), // UMin3AMD
+    entry((42579, 8), 3, (0, 3)).with_extensions((426, 1)), // SMin3AMD
+    entry((42587, 8), 4, (0, 3)).with_extensions((426, 1)), // FMax3AMD
+    entry((42595, 8), 5, (0, 3)).with_extensions((426, 1)), // UMax3AMD
+    entry((42603, 8), 6, (0, 3)).with_extensions((426, 1)), // SMax3AMD
+    entry((42611, 8), 7, (0, 3)).with_extensions((426, 1)), // FMid3AMD
+    entry((42619, 8), 8, (0, 3)).with_extensions((426, 1)), // UMid3AMD
+    entry((42627, 8), 9, (0, 3)).with_extensions((426, 1)), // SMid3AMD
 ] },
 ExtendedSet { name: "Arm.MotionEngine.100", instructions: &[
-    entry((42465, 7), 0, (258, 9)), // MIN_SAD
-    entry((42472, 12), 1, (258, 9)), // MIN_SAD_COST
-    entry((42484, 7), 2, (258, 8)), // RAW_SAD
+    entry((42635, 7), 0, (258, 9)), // MIN_SAD
+    entry((42642, 12), 1, (258, 9)), // MIN_SAD_COST
+    entry((42654, 7), 2, (258, 8)), // RAW_SAD
 ] },
 ExtendedSet { name: "TOSA.001000.1", instructions: &[
-    entry((42491, 6), 0, (0, 3)), // ARGMAX
-    entry((42497, 10), 1, (258, 7)), // AVG_POOL2D
-    entry((42507, 6), 2, (258, 10)), // CONV2D
-    entry((42513, 6), 3, (258, 10)), // CONV3D
-    entry((42519, 16), 4, (258, 10)), // DEPTHWISE_CONV2D
-    entry((42535, 5), 5, (196, 4)), // FFT2D
-    entry((42540, 6), 6, (196, 4)), // MATMUL
-    entry((42546, 10), 7, (238, 5)), // MAX_POOL2D
-    entry((42556, 6), 8, (0, 2)), // RFFT2D
-    entry((42562, 16), 9, (258, 9)), // TRANSPOSE_CONV2D
-    entry((42578, 5), 10, (196, 4)), // CLAMP
-    entry((42583, 3), 11, (0, 1)), // ERF
-    entry((42586, 7), 12, (0, 1)), // SIGMOID
-    entry((42593, 4), 13, (0, 1)), // TANH
-    entry((42597, 3), 14, (0, 2)), // ADD
-    entry((42600, 22), 15, (0, 3)), // ARITHMETIC_RIGHT_SHIFT
-    entry((42622, 11), 16, (0, 2)), // BITWISE_AND
-    entry((42633, 10), 17, (0, 2)), // BITWISE_OR
-    entry((42643, 11), 18, (0, 2)), // BITWISE_XOR
-    entry((42654, 6), 19, (0, 2)), // INTDIV
-    entry((42660, 11), 20, (0, 2)), // LOGICAL_AND
-    entry((42671, 18), 21, (0, 2)), // LOGICAL_LEFT_SHIFT
-    entry((42689, 19), 22, (0, 2)), // LOGICAL_RIGHT_SHIFT
-    entry((42708, 10), 23, (0, 2)), // LOGICAL_OR
-    entry((42718, 11), 24, (0, 2)), // LOGICAL_XOR
-    entry((42729, 7), 25, (0, 3)), // MAXIMUM
-    entry((42736, 7), 26, (0, 3)), // MINIMUM
-    entry((42743, 3), 27, (0, 3)), // MUL
-    entry((42746, 3), 28, (0, 2)), // POW
-    entry((42749, 3), 29, (0, 2)), // SUB
-    entry((42752, 5), 30, (0, 2)), // TABLE
-    entry((42757, 3), 31, (0, 1)), // ABS
-    entry((42760, 11), 32, (0, 1)), // BITWISE_NOT
-    entry((42771, 4), 33, (0, 1)), // CEIL
-    entry((42775, 3), 34, (0, 1)), // CLZ
-    entry((42778, 3), 35, (0, 1)), // COS
-    entry((42781, 3), 36, (0, 1)), // EXP
-    entry((42784, 5), 37, (0, 1)), // FLOOR
-    entry((42789, 3), 38, (0, 1)), // LOG
-    entry((42792, 11), 39, (0, 1)), // LOGICAL_NOT
-    entry((42803, 6), 40, (0, 3)), // NEGATE
-    entry((42809, 10), 41, (0, 1)), // RECIPROCAL
-    entry((42819, 5), 42, (0, 1)), // RSQRT
-    entry((42824, 3), 43, (0, 1)), // SIN
-    entry((42827, 6), 44, (0, 3)), // SELECT
-    entry((42833, 5), 45, (0, 2)), // EQUAL
-    entry((42838, 7), 46, (0, 2)), // GREATER
-    entry((42845, 13), 47, (0, 2)), // GREATER_EQUAL
-    entry((42858, 10), 48, (0, 2)), // REDUCE_ALL
-    entry((42868, 10), 49, (0, 2)), // REDUCE_ANY
-    entry((42878, 10), 50, (0, 3)), // REDUCE_MAX
-    entry((42888, 10), 51, (0, 3)), // REDUCE_MIN
-    entry((42898, 14), 52, (0, 2)), // REDUCE_PRODUCT
-    entry((42912, 10), 53, (0, 2)), // REDUCE_SUM
-    entry((42922, 6), 54, (90, 2)), // CONCAT
-    entry((42928, 3), 55, (0, 3)), // PAD
-    entry((42931, 7), 56, (0, 2)), // RESHAPE
-    entry((42938, 7), 57, (0, 2)), // REVERSE
-    entry((42945, 5), 58, (0, 3)), // SLICE
-    entry((42950, 4), 59, (0, 2)), // TILE
-    entry((42954, 9), 60, (0, 2)), // TRANSPOSE
-    entry((42963, 6), 61, (0, 2)), // GATHER
-    entry((42969, 7), 62, (0, 3)), // SCATTER
-    entry((42976, 6), 63, (238, 5)), // RESIZE
-    entry((42982, 4), 64, (0, 1)), // CAST
-    entry((42986, 7), 65, (258, 10)), // RESCALE
+    entry((42661, 6), 0, (0, 3)), // ARGMAX
+    entry((42667, 10), 1, (258, 7)), // AVG_POOL2D
+    entry((42677, 6), 2, (258, 10)), // CONV2D
+    entry((42683, 6), 3, (258, 10)), // CONV3D
+    entry((42689, 16), 4, (258, 10)), // DEPTHWISE_CONV2D
+    entry((42705, 5), 5, (196, 4)), // FFT2D
+    entry((42710, 6), 6, (196, 4)), // MATMUL
+    entry((42716, 10), 7, (238, 5)), // MAX_POOL2D
+    entry((42726, 6), 8, (0, 2)), // RFFT2D
+    entry((42732, 16), 9, (258, 9)), // TRANSPOSE_CONV2D
+    entry((42748, 5), 10, (196, 4)), // CLAMP
+    entry((42753, 3), 11, (0, 1)), // ERF
+    entry((42756, 7), 12, (0, 1)), // SIGMOID
+    entry((42763, 4), 13, (0, 1)), // TANH
+    entry((42767, 3), 14, (0, 2)), // ADD
+    entry((42770, 22), 15, (0, 3)), // ARITHMETIC_RIGHT_SHIFT
+    entry((42792, 11), 16, (0, 2)), // BITWISE_AND
+    entry((42803, 10), 17, (0, 2)), // BITWISE_OR
+    entry((42813, 11), 18, (0, 2)), // BITWISE_XOR
+    entry((42824, 6), 19, (0, 2)), // INTDIV
+    entry((42830, 11), 20, (0, 2)), // LOGICAL_AND
+    entry((42841, 18), 21, (0, 2)), // LOGICAL_LEFT_SHIFT
+    entry((42859, 19), 22, (0, 2)), // LOGICAL_RIGHT_SHIFT
+    entry((42878, 10), 23, (0, 2)), // LOGICAL_OR
+    entry((42888, 11), 24, (0, 2)), // LOGICAL_XOR
+    entry((42899, 7), 25, (0, 3)), // MAXIMUM
+    entry((42906, 7), 26, (0, 3)), // MINIMUM
+    entry((42913, 3), 27, (0, 3)), // MUL
+    entry((42916, 3), 28, (0, 2)), // POW
+    entry((42919, 3), 29, (0, 2)), // SUB
+    entry((42922, 5), 30, (0, 2)), // TABLE
+    entry((42927, 3), 31, (0, 1)), // ABS
+    entry((42930, 11), 32, (0, 1)), // BITWISE_NOT
+    entry((42941, 4), 33, (0, 1)), // CEIL
+    entry((42945, 3), 34, (0, 1)), // CLZ
+    entry((42948, 3), 35, (0, 1)), // COS
+    entry((42951, 3), 36, (0, 1)), // EXP
+    entry((42954, 5), 37, (0, 1)), // FLOOR
+    entry((42959, 3), 38, (0, 1)), // LOG
+    entry((42962, 11), 39, (0, 1)), // LOGICAL_NOT
+    entry((42973, 6), 40, (0, 3)), // NEGATE
+    entry((42979, 10), 41, (0, 1)), // RECIPROCAL
+    entry((42989, 5), 42, (0, 1)), // RSQRT
+    entry((42994, 3), 43, (0, 1)), // SIN
+    entry((42997, 6), 44, (0, 3)), // SELECT
+    entry((43003, 5), 45, (0, 2)), // EQUAL
+    entry((43008, 7), 46, (0, 2)), // GREATER
+    entry((43015, 13), 47, (0, 2)), // GREATER_EQUAL
+    entry((43028, 10), 48, (0, 2)), // REDUCE_ALL
+    entry((43038, 10), 49, (0, 2)), // REDUCE_ANY
+    entry((43048, 10), 50, (0, 3)), // REDUCE_MAX
+    entry((43058, 10), 51, (0, 3)), // REDUCE_MIN
+    entry((43068, 14), 52, (0, 2)), // REDUCE_PRODUCT
+    entry((43082, 10), 53, (0, 2)), // REDUCE_SUM
+    entry((43092, 6), 54, (90, 2)), // CONCAT
+    entry((43098, 3), 55, (0, 3)), // PAD
+    entry((43101, 7), 56, (0, 2)), // RESHAPE
+    entry((43108, 7), 57, (0, 2)), // REVERSE
+    entry((43115, 5), 58, (0, 3)), // SLICE
+    entry((43120, 4), 59, (0, 2)), // TILE
+    entry((43124, 9), 60, (0, 2)), // TRANSPOSE
+    entry((43133, 6), 61, (0, 2)), // GATHER
+    entry((43139, 7), 62, (0, 3)), // SCATTER
+    entry((43146, 6), 63, (238, 5)), // RESIZE
+    entry((43152, 4), 64, (0, 1)), // CAST
+    entry((43156, 7), 65, (258, 10)), // RESCALE
 ] },
 ];
 
@@ -2267,255 +2268,261 @@ KindTable { name: "Capability", category: Category::ValueEnum, enumerants: &[
     entry((10609, 27), 4201, (0, 0)).with_extensions((178, 1)).never_core(), // CooperativeMatrixLayoutsARM
     entry((10636, 9), 4212, (0, 0)).with_extensions((179, 1)).never_core(), // Float8EXT
     entry((10645, 26), 4213, (0, 0)).with_capabilities((171, 2)).with_extensions((179, 1)).never_core(), // Float8CooperativeMatrixEXT
-    entry((10671, 22), 4422, (0, 0)).with_capabilities((0, 1)).with_extensions((137, 1)).never_core(), // FragmentShadingRateKHR
-    entry((10693, 17), 4423, (0, 0)).with_extensions((127, 1)).never_core(), // SubgroupBallotKHR
-    entry((10710, 14), 4427, (0, 0)).with_capabilities((0, 1)).with_extensions((133, 1)).since(3), // DrawParameters
-    entry((10724, 32), 4428, (0, 0)).with_capabilities((0, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayoutKHR
-    entry((10756, 42), 4429, (0, 0)).with_capabilities((173, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayout8BitAccessKHR
-    entry((10798, 43), 4430, (0, 0)).with_capabilities((173, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayout16BitAccessKHR
-    entry((10841, 15), 4431, (0, 0)).with_extensions((181, 1)).never_core(), // SubgroupVoteKHR
-    entry((10856, 24), 4433, (0, 0)).with_extensions((182, 1)).with_aliases((183, 1)).since(3), // StorageBuffer16BitAccess
-    entry((10880, 34), 4434, (0, 0)).with_capabilities((174, 1)).with_extensions((182, 1)).with_aliases((184, 1)).since(3), // UniformAndStorageBuffer16BitAccess
-    entry((10914, 21), 4435, (0, 0)).with_extensions((182, 1)).since(3), // StoragePushConstant16
-    entry((10935, 20), 4436, (0, 0)).with_extensions((182, 1)).since(3), // StorageInputOutput16
-    entry((10955, 11), 4437, (0, 0)).with_extensions((138, 1)).since(3), // DeviceGroup
-    entry((10966, 9), 4439, (0, 0)).with_capabilities((0, 1)).with_extensions((139, 1)).since(3), // MultiView
-    entry((10975, 29), 4441, (0, 0)).with_capabilities((0, 1)).with_extensions((55, 1)).since(3), // VariablePointersStorageBuffer
-    entry((11004, 16), 4442, (0, 0)).with_capabilities((175, 1)).with_extensions((55, 1)).since(3), // VariablePointers
-    entry((11020, 16), 4445, (0, 0)).with_capabilities((8, 1)).with_extensions((185, 1)).never_core(), // AtomicStorageOps
-    entry((11036, 27), 4447, (0, 0)).with_extensions((38, 1)).never_core(), // SampleMaskPostDepthCoverage
-    entry((11063, 23), 4448, (0, 0)).with_extensions((186, 1)).since(5), // StorageBuffer8BitAccess
-    entry((11086, 33), 4449, (0, 0)).with_capabilities((176, 1)).with_extensions((186, 1)).since(5), // UniformAndStorageBuffer8BitAccess
-    entry((11119, 20), 4450, (0, 0)).with_extensions((186, 1)).since(5), // StoragePushConstant8
+    entry((10671, 9), 4228, (0, 0)).with_extensions((180, 1)).never_core(), // Float6EXT
+    entry((10680, 9), 4229, (0, 0)).with_extensions((180, 1)).never_core(), // Float4EXT
+    entry((10689, 21), 4230, (0, 0)).with_extensions((180, 1)).never_core(), // Float8UnsignedE8M0EXT
+    entry((10710, 9), 4231, (0, 0)).with_extensions((180, 1)).never_core(), // MXInt8EXT
+    entry((10719, 17), 4232, (0, 0)).with_extensions((180, 1)).never_core(), // BitcastExtractEXT
+    entry((10736, 22), 4422, (0, 0)).with_capabilities((0, 1)).with_extensions((137, 1)).never_core(), // FragmentShadingRateKHR
+    entry((10758, 17), 4423, (0, 0)).with_extensions((127, 1)).never_core(), // SubgroupBallotKHR
+    entry((10775, 14), 4427, (0, 0)).with_capabilities((0, 1)).with_extensions((133, 1)).since(3), // DrawParameters
+    entry((10789, 32), 4428, (0, 0)).with_capabilities((0, 1)).with_extensions((181, 1)).never_core(), // WorkgroupMemoryExplicitLayoutKHR
+    entry((10821, 42), 4429, (0, 0)).with_capabilities((173, 1)).with_extensions((181, 1)).never_core(), // WorkgroupMemoryExplicitLayout8BitAccessKHR
+    entry((10863, 43), 4430, (0, 0)).with_capabilities((173, 1)).with_extensions((181, 1)).never_core(), // WorkgroupMemoryExplicitLayout16BitAccessKHR
+    entry((10906, 15), 4431, (0, 0)).with_extensions((182, 1)).never_core(), // SubgroupVoteKHR
+    entry((10921, 24), 4433, (0, 0)).with_extensions((183, 1)).with_aliases((184, 1)).since(3), // StorageBuffer16BitAccess
+    entry((10945, 34), 4434, (0, 0)).with_capabilities((174, 1)).with_extensions((183, 1)).with_aliases((185, 1)).since(3), // UniformAndStorageBuffer16BitAccess
+    entry((10979, 21), 4435, (0, 0)).with_extensions((183, 1)).since(3), // StoragePushConstant16
+    entry((11000, 20), 4436, (0, 0)).with_extensions((183, 1)).since(3), // StorageInputOutput16
+    entry((11020, 11), 4437, (0, 0)).with_extensions((138, 1)).since(3), // DeviceGroup
+    entry((11031, 9), 4439, (0, 0)).with_capabilities((0, 1)).with_extensions((139, 1)).since(3), // MultiView
+    entry((11040, 29), 4441, (0, 0)).with_capabilities((0, 1)).with_extensions((55, 1)).since(3), // VariablePointersStorageBuffer
+    entry((11069, 16), 4442, (0, 0)).with_capabilities((175, 1)).with_extensions((55, 1)).since(3), // VariablePointers
+    entry((11085, 16), 4445, (0, 0)).with_capabilities((8, 1)).with_extensions((186, 1)).never_core(), // AtomicStorageOps
+    entry((11101, 27), 4447, (0, 0)).with_extensions((38, 1)).never_core(), // SampleMaskPostDepthCoverage
+    entry((11128, 23), 4448, (0, 0)).with_extensions((187, 1)).since(5), // StorageBuffer8BitAccess
+    entry((11151, 33), 4449, (0, 0)).with_capabilities((176, 1)).with_extensions((187, 1)).since(5), // UniformAndStorageBuffer8BitAccess
+    entry((11184, 20), 4450, (0, 0)).with_extensions((187, 1)).since(5), // StoragePushConstant8
     entry((2207, 14), 4464, (0, 0)).with_extensions((39, 1)).since(4), // DenormPreserve
     entry((2221, 17), 4465, (0, 0)).with_extensions((39, 1)).since(4), // DenormFlushToZero
     entry((2238, 24), 4466, (0, 0)).with_extensions((39, 1)).since(4), // SignedZeroInfNanPreserve
     entry((2262, 15), 4467, (0, 0)).with_extensions((39, 1)).since(4), // RoundingModeRTE
     entry((2277, 15), 4468, (0, 0)).with_extensions((39, 1)).since(4), // RoundingModeRTZ
-    entry((11139, 22), 4471, (0, 0)).with_capabilities((0, 1)).with_extensions((187, 1)).never_core(), // RayQueryProvisionalKHR
-    entry((11161, 11), 4472, (0, 0)).with_capabilities((0, 1)).with_extensions((187, 1)).never_core(), // RayQueryKHR
-    entry((11172, 18), 4473, (0, 0)).with_extensions((188, 1)).never_core(), // UntypedPointersKHR
-    entry((11190, 31), 4478, (0, 0)).with_capabilities((11, 2)).with_extensions((189, 2)).never_core(), // RayTraversalPrimitiveCullingKHR
-    entry((11221, 13), 4479, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingKHR
-    entry((11234, 25), 4484, (0, 0)).with_extensions((71, 1)).never_core(), // TextureSampleWeightedQCOM
-    entry((11259, 20), 4485, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBoxFilterQCOM
-    entry((11279, 21), 4486, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBlockMatchQCOM
-    entry((11300, 15), 4495, (0, 0)).with_capabilities((0, 1)).with_extensions((191, 1)).never_core(), // TileShadingQCOM
-    entry((11315, 31), 4496, (0, 0)).with_capabilities((172, 1)).with_extensions((192, 1)).never_core(), // CooperativeMatrixConversionQCOM
-    entry((11346, 22), 4498, (0, 0)).with_extensions((72, 1)).never_core(), // TextureBlockMatch2QCOM
-    entry((11368, 15), 5008, (0, 0)).with_capabilities((0, 1)).with_extensions((193, 1)).never_core(), // Float16ImageAMD
-    entry((11383, 21), 5009, (0, 0)).with_capabilities((0, 1)).with_extensions((194, 1)).never_core(), // ImageGatherBiasLodAMD
-    entry((11404, 15), 5010, (0, 0)).with_capabilities((0, 1)).with_extensions((195, 1)).never_core(), // FragmentMaskAMD
-    entry((11419, 16), 5013, (0, 0)).with_capabilities((0, 1)).with_extensions((41, 1)).never_core(), // StencilExportEXT
-    entry((11435, 20), 5015, (0, 0)).with_capabilities((0, 1)).with_extensions((196, 1)).never_core(), // ImageReadWriteLodAMD
-    entry((11455, 13), 5016, (0, 0)).with_capabilities((0, 1)).with_extensions((197, 1)).never_core(), // Int64ImageEXT
-    entry((11468, 14), 5055, (0, 0)).with_extensions((198, 1)).never_core(), // ShaderClockKHR
-    entry((11482, 17), 5067, (0, 0)).with_capabilities((0, 1)).with_extensions((199, 1)).never_core(), // ShaderEnqueueAMDX
-    entry((11499, 14), 5087, (0, 0)).with_extensions((200, 1)).never_core(), // QuadControlKHR
-    entry((11513, 13), 5112, (0, 0)).with_extensions((201, 1)).never_core(), // Int4TypeINTEL
-    entry((11526, 26), 5114, (0, 0)).with_capabilities((177, 2)).with_extensions((201, 1)).never_core(), // Int4CooperativeMatrixINTEL
-    entry((11552, 15), 5116, (0, 0)).with_extensions((202, 1)).never_core(), // BFloat16TypeKHR
-    entry((11567, 21), 5117, (0, 0)).with_capabilities((179, 1)).with_extensions((202, 1)).never_core(), // BFloat16DotProductKHR
-    entry((11588, 28), 5118, (0, 0)).with_capabilities((180, 2)).with_extensions((202, 1)).never_core(), // BFloat16CooperativeMatrixKHR
-    entry((11616, 8), 5120, (0, 0)).with_extensions((203, 1)).never_core(), // AbortKHR
-    entry((11624, 17), 5128, (0, 0)).with_capabilities((182, 1)).with_extensions((204, 1)).never_core(), // DescriptorHeapEXT
-    entry((11641, 15), 5146, (0, 0)).with_extensions((205, 1)).never_core(), // ConstantDataKHR
-    entry((11656, 15), 5156, (0, 0)).with_extensions((206, 1)).never_core(), // PoisonFreezeKHR
-    entry((11671, 28), 5249, (0, 0)).with_capabilities((83, 1)).with_extensions((74, 1)).never_core(), // SampleMaskOverrideCoverageNV
-    entry((11699, 27), 5251, (0, 0)).with_capabilities((18, 1)).with_extensions((75, 1)).never_core(), // GeometryShaderPassthroughNV
-    entry((11726, 27), 5254, (0, 0)).with_capabilities((130, 1)).with_extensions((207, 2)).with_aliases((209, 1)).never_core(), // ShaderViewportIndexLayerEXT
-    entry((11753, 20), 5255, (0, 0)).with_capabilities((127, 1)).with_extensions((140, 1)).never_core(), // ShaderViewportMaskNV
-    entry((11773, 18), 5259, (0, 0)).with_capabilities((94, 1)).with_extensions((76, 1)).never_core(), // ShaderStereoViewNV
-    entry((11791, 19), 5260, (0, 0)).with_capabilities((146, 1)).with_extensions((142, 1)).never_core(), // PerViewAttributesNV
-    entry((11810, 23), 5265, (0, 0)).with_capabilities((0, 1)).with_extensions((144, 1)).never_core(), // FragmentFullyCoveredEXT
-    entry((11833, 13), 5266, (0, 0)).with_capabilities((0, 1)).with_extensions((42, 1)).never_core(), // MeshShadingNV
-    entry((11846, 16), 5282, (0, 0)).with_extensions((210, 1)).never_core(), // ImageFootprintNV
-    entry((11862, 14), 5283, (0, 0)).with_capabilities((0, 1)).with_extensions((43, 1)).never_core(), // MeshShadingEXT
-    entry((11876, 22), 5284, (0, 0)).with_extensions((78, 2)).with_aliases((211, 1)).never_core(), // FragmentBarycentricKHR
-    entry((11898, 30), 5288, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((212, 1)).never_core(), // ComputeDerivativeGroupQuadsKHR
-    entry((11928, 18), 5291, (0, 0)).with_capabilities((0, 1)).with_extensions((147, 2)).with_aliases((213, 1)).never_core(), // FragmentDensityEXT
-    entry((11946, 29), 5297, (0, 0)).with_extensions((214, 2)).with_aliases((216, 1)).never_core(), // GroupNonUniformPartitionedEXT
-    entry((11975, 16), 5301, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((217, 1)).since(5), // ShaderNonUniform
-    entry((11991, 22), 5302, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((218, 1)).since(5), // RuntimeDescriptorArray
-    entry((12013, 35), 5303, (0, 0)).with_capabilities((72, 1)).with_extensions((81, 1)).with_aliases((219, 1)).since(5), // InputAttachmentArrayDynamicIndexing
-    entry((12048, 38), 5304, (0, 0)).with_capabilities((71, 1)).with_extensions((81, 1)).with_aliases((220, 1)).since(5), // UniformTexelBufferArrayDynamicIndexing
-    entry((12086, 38), 5305, (0, 0)).with_capabilities((183, 1)).with_extensions((81, 1)).with_aliases((221, 1)).since(5), // StorageTexelBufferArrayDynamicIndexing
-    entry((12124, 36), 5306, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((222, 1)).since(5), // UniformBufferArrayNonUniformIndexing
-    entry((12160, 35), 5307, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((223, 1)).since(5), // SampledImageArrayNonUniformIndexing
-    entry((12195, 36), 5308, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((224, 1)).since(5), // StorageBufferArrayNonUniformIndexing
-    entry((12231, 35), 5309, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((225, 1)).since(5), // StorageImageArrayNonUniformIndexing
-    entry((12266, 38), 5310, (0, 0)).with_capabilities((184, 2)).with_extensions((81, 1)).with_aliases((226, 1)).since(5), // InputAttachmentArrayNonUniformIndexing
-    entry((12304, 41), 5311, (0, 0)).with_capabilities((186, 2)).with_extensions((81, 1)).with_aliases((227, 1)).since(5), // UniformTexelBufferArrayNonUniformIndexing
-    entry((12345, 41), 5312, (0, 0)).with_capabilities((188, 2)).with_extensions((81, 1)).with_aliases((228, 1)).since(5), // StorageTexelBufferArrayNonUniformIndexing
-    entry((12386, 26), 5336, (0, 0)).with_capabilities((0, 1)).with_extensions((229, 1)).never_core(), // RayTracingPositionFetchKHR
-    entry((12412, 12), 5340, (0, 0)).with_capabilities((0, 1)).with_extensions((56, 1)).never_core(), // RayTracingNV
-    entry((12424, 22), 5341, (0, 0)).with_capabilities((0, 1)).with_extensions((163, 1)).never_core(), // RayTracingMotionBlurNV
-    entry((12446, 17), 5345, (0, 0)).with_extensions((0, 1)).with_aliases((230, 1)).since(5), // VulkanMemoryModel
-    entry((12463, 28), 5346, (0, 0)).with_extensions((0, 1)).with_aliases((231, 1)).since(5), // VulkanMemoryModelDeviceScope
-    entry((12491, 30), 5347, (0, 0)).with_capabilities((0, 1)).with_extensions((33, 2)).with_aliases((232, 1)).since(5), // PhysicalStorageBufferAddresses
-    entry((12521, 31), 5350, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((233, 1)).never_core(), // ComputeDerivativeGroupLinearKHR
-    entry((12552, 24), 5353, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingProvisionalKHR
-    entry((12576, 19), 5357, (0, 0)).with_capabilities((0, 1)).with_extensions((234, 1)).never_core(), // CooperativeMatrixNV
-    entry((12595, 32), 5363, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderSampleInterlockEXT
-    entry((12627, 37), 5372, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderShadingRateInterlockEXT
-    entry((12664, 18), 5373, (0, 0)).with_capabilities((0, 1)).with_extensions((166, 1)).never_core(), // ShaderSMBuiltinsNV
-    entry((12682, 31), 5378, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderPixelInterlockEXT
-    entry((12713, 24), 5379, (0, 0)).with_capabilities((0, 1)).with_extensions((235, 1)).with_aliases((236, 1)).since(6), // DemoteToHelperInvocation
-    entry((12737, 22), 5380, (0, 0)).with_capabilities((0, 1)).with_extensions((237, 1)).never_core(), // DisplacementMicromapNV
-    entry((12759, 28), 5381, (0, 0)).with_capabilities((0, 1)).with_extensions((238, 1)).never_core(), // RayTracingOpacityMicromapEXT
-    entry((12787, 25), 5383, (0, 0)).with_capabilities((12, 1)).with_extensions((239, 1)).never_core(), // ShaderInvocationReorderNV
-    entry((12812, 26), 5388, (0, 0)).with_capabilities((12, 1)).with_extensions((240, 1)).never_core(), // ShaderInvocationReorderEXT
-    entry((12838, 17), 5390, (0, 0)).with_extensions((241, 1)).never_core(), // BindlessTextureNV
-    entry((12855, 24), 5391, (0, 0)).with_capabilities((0, 1)).with_extensions((229, 1)).never_core(), // RayQueryPositionFetchKHR
-    entry((12879, 19), 5394, (0, 0)).with_extensions((242, 1)).never_core(), // CooperativeVectorNV
-    entry((12898, 21), 5404, (0, 0)).with_extensions((243, 1)).never_core(), // AtomicFloat16VectorNV
-    entry((12919, 32), 5409, (0, 0)).with_capabilities((12, 1)).with_extensions((237, 1)).never_core(), // RayTracingDisplacementMicromapNV
-    entry((12951, 17), 5414, (0, 0)).with_extensions((244, 1)).never_core(), // RawAccessChainsNV
-    entry((12968, 27), 5418, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingSpheresGeometryNV
-    entry((12995, 38), 5419, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingLinearSweptSpheresGeometryNV
-    entry((13033, 19), 5423, (0, 0)).with_capabilities((0, 1)).with_extensions((245, 1)).never_core(), // PushConstantBanksNV
-    entry((13052, 13), 5425, (0, 0)).with_extensions((246, 1)).never_core(), // LongVectorEXT
-    entry((2982, 22), 5426, (0, 0)).with_extensions((247, 1)).never_core(), // Shader64BitIndexingEXT
-    entry((13065, 29), 5430, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixReductionsNV
-    entry((13094, 30), 5431, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixConversionsNV
-    entry((13124, 39), 5432, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixPerElementOperationsNV
-    entry((13163, 35), 5433, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixTensorAddressingNV
-    entry((13198, 29), 5434, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixBlockLoadsNV
-    entry((13227, 27), 5435, (0, 0)).with_extensions((242, 1)).never_core(), // CooperativeVectorTrainingNV
-    entry((13254, 40), 5437, (0, 0)).with_capabilities((12, 1)).with_extensions((167, 1)).never_core(), // RayTracingClusterAccelerationStructureNV
-    entry((13294, 18), 5439, (0, 0)).with_extensions((249, 1)).never_core(), // TensorAddressingNV
-    entry((13312, 20), 5568, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupShuffleINTEL
-    entry((13332, 26), 5569, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupBufferBlockIOINTEL
-    entry((13358, 25), 5570, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupImageBlockIOINTEL
-    entry((13383, 30), 5579, (0, 0)).with_extensions((251, 1)).never_core(), // SubgroupImageMediaBlockIOINTEL
-    entry((13413, 20), 5582, (0, 0)).with_extensions((252, 1)).never_core(), // RoundToInfinityINTEL
-    entry((13433, 22), 5583, (0, 0)).with_extensions((252, 1)).never_core(), // FloatingPointModeINTEL
-    entry((13455, 22), 5584, (0, 0)).with_extensions((253, 1)).never_core(), // IntegerFunctions2INTEL
-    entry((13477, 21), 5603, (0, 0)).with_extensions((65, 1)).never_core(), // FunctionPointersINTEL
-    entry((13498, 23), 5604, (0, 0)).with_extensions((65, 1)).never_core(), // IndirectReferencesINTEL
-    entry((13521, 8), 5606, (0, 0)).with_extensions((254, 1)).never_core(), // AsmINTEL
-    entry((13529, 22), 5612, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat32MinMaxEXT
-    entry((13551, 22), 5613, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat64MinMaxEXT
-    entry((13573, 22), 5616, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat16MinMaxEXT
-    entry((13595, 18), 5617, (0, 0)).with_capabilities((190, 1)).with_extensions((256, 1)).never_core(), // VectorComputeINTEL
-    entry((13613, 14), 5619, (0, 0)).with_extensions((256, 1)).never_core(), // VectorAnyINTEL
-    entry((13627, 15), 5629, (0, 0)).with_extensions((257, 1)).never_core(), // ExpectAssumeKHR
-    entry((13642, 32), 5696, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationINTEL
-    entry((13674, 37), 5697, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationIntraINTEL
-    entry((13711, 38), 5698, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationChromaINTEL
-    entry((13749, 24), 5817, (0, 0)).with_extensions((259, 1)).never_core(), // VariableLengthArrayINTEL
-    entry((13773, 25), 5821, (0, 0)).with_extensions((252, 1)).never_core(), // FunctionFloatControlINTEL
-    entry((13798, 26), 5824, (0, 0)).with_extensions((260, 2)).with_aliases((262, 1)).never_core(), // FPGAMemoryAttributesALTERA
-    entry((13824, 19), 5837, (0, 0)).with_capabilities((10, 1)).with_extensions((263, 1)).never_core(), // FPFastMathModeINTEL
-    entry((13843, 32), 5844, (0, 0)).with_extensions((264, 2)).with_aliases((266, 1)).never_core(), // ArbitraryPrecisionIntegersALTERA
-    entry((13875, 37), 5845, (0, 0)).with_extensions((267, 2)).with_aliases((269, 1)).never_core(), // ArbitraryPrecisionFloatingPointALTERA
-    entry((13912, 29), 5886, (0, 0)).with_extensions((270, 1)).never_core(), // UnstructuredLoopControlsINTEL
-    entry((13941, 22), 5888, (0, 0)).with_extensions((271, 2)).with_aliases((273, 1)).never_core(), // FPGALoopControlsALTERA
-    entry((13963, 21), 5892, (0, 0)).with_extensions((52, 1)).never_core(), // KernelAttributesINTEL
-    entry((13984, 25), 5897, (0, 0)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesINTEL
-    entry((14009, 24), 5898, (0, 0)).with_extensions((274, 2)).with_aliases((276, 1)).never_core(), // FPGAMemoryAccessesALTERA
-    entry((14033, 27), 5904, (0, 0)).with_extensions((277, 2)).with_aliases((279, 1)).never_core(), // FPGAClusterAttributesALTERA
-    entry((14060, 14), 5906, (0, 0)).with_extensions((280, 2)).with_aliases((282, 1)).never_core(), // LoopFuseALTERA
-    entry((14074, 20), 5908, (0, 0)).with_extensions((283, 2)).with_aliases((285, 1)).never_core(), // FPGADSPControlALTERA
-    entry((14094, 25), 5910, (0, 0)).with_extensions((25, 1)).never_core(), // MemoryAccessAliasingINTEL
-    entry((14119, 40), 5916, (0, 0)).with_extensions((286, 2)).with_aliases((288, 1)).never_core(), // FPGAInvocationPipeliningAttributesALTERA
-    entry((14159, 24), 5920, (0, 0)).with_extensions((289, 2)).with_aliases((291, 1)).never_core(), // FPGABufferLocationALTERA
-    entry((14183, 34), 5922, (0, 0)).with_extensions((292, 2)).with_aliases((294, 1)).never_core(), // ArbitraryPrecisionFixedPointALTERA
-    entry((14217, 23), 5935, (0, 0)).with_extensions((295, 2)).with_aliases((297, 1)).never_core(), // USMStorageClassesALTERA
-    entry((14240, 29), 5939, (0, 0)).with_extensions((298, 2)).with_aliases((300, 1)).never_core(), // RuntimeAlignedAttributeALTERA
-    entry((14269, 13), 5943, (0, 0)).with_extensions((301, 2)).with_aliases((303, 1)).never_core(), // IOPipesALTERA
-    entry((14282, 19), 5945, (0, 0)).with_extensions((304, 2)).with_aliases((306, 1)).never_core(), // BlockingPipesALTERA
-    entry((14301, 13), 5948, (0, 0)).with_extensions((307, 2)).with_aliases((309, 1)).never_core(), // FPGARegALTERA
-    entry((14314, 18), 6016, (0, 0)).with_extensions((310, 1)).with_aliases((311, 1)).since(6), // DotProductInputAll
-    entry((14332, 21), 6017, (0, 0)).with_capabilities((191, 1)).with_extensions((310, 1)).with_aliases((312, 1)).since(6), // DotProductInput4x8Bit
-    entry((14353, 27), 6018, (0, 0)).with_extensions((310, 1)).with_aliases((313, 1)).since(6), // DotProductInput4x8BitPacked
-    entry((14380, 10), 6019, (0, 0)).with_extensions((310, 1)).with_aliases((314, 1)).since(6), // DotProduct
-    entry((14390, 14), 6020, (0, 0)).with_extensions((168, 1)).never_core(), // RayCullMaskKHR
-    entry((14404, 20), 6022, (0, 0)).with_extensions((315, 1)).never_core(), // CooperativeMatrixKHR
-    entry((14424, 23), 6024, (0, 0)).with_extensions((316, 1)).never_core(), // ReplicatedCompositesEXT
-    entry((14447, 15), 6025, (0, 0)).with_extensions((317, 1)).never_core(), // BitInstructions
-    entry((14462, 24), 6026, (0, 0)).with_capabilities((136, 1)).with_extensions((318, 1)).never_core(), // GroupNonUniformRotateKHR
-    entry((14486, 14), 6029, (0, 0)).with_extensions((319, 1)).never_core(), // FloatControls2
-    entry((14500, 6), 6030, (0, 0)).with_extensions((320, 1)).never_core(), // FMAKHR
-    entry((14506, 19), 6033, (0, 0)).with_extensions((321, 1)).never_core(), // AtomicFloat32AddEXT
-    entry((14525, 19), 6034, (0, 0)).with_extensions((321, 1)).never_core(), // AtomicFloat64AddEXT
-    entry((14544, 19), 6089, (0, 0)).with_extensions((322, 1)).never_core(), // LongCompositesINTEL
-    entry((586, 10), 6094, (0, 0)).with_extensions((323, 2)).with_aliases((17, 1)).never_core(), // OptNoneEXT
-    entry((14563, 19), 6095, (0, 0)).with_extensions((325, 1)).never_core(), // AtomicFloat16AddEXT
-    entry((14582, 20), 6114, (0, 0)).with_extensions((326, 1)).never_core(), // DebugInfoModuleINTEL
-    entry((14602, 23), 6115, (0, 0)).with_extensions((327, 1)).never_core(), // BFloat16ConversionINTEL
-    entry((14625, 17), 6141, (0, 0)).with_extensions((328, 1)).never_core(), // SplitBarrierINTEL
-    entry((14642, 18), 6144, (0, 0)).with_extensions((329, 1)).never_core(), // ArithmeticFenceEXT
-    entry((14660, 29), 6150, (0, 0)).with_capabilities((104, 1)).with_extensions((277, 2)).with_aliases((330, 1)).never_core(), // FPGAClusterAttributesV2ALTERA
-    entry((14689, 27), 6161, (0, 0)).with_capabilities((59, 1)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesv2INTEL
-    entry((14716, 18), 6162, (0, 0)).with_extensions((331, 2)).with_aliases((333, 1)).never_core(), // TaskSequenceALTERA
-    entry((14734, 15), 6169, (0, 0)).with_extensions((334, 1)).never_core(), // FPMaxErrorINTEL
-    entry((14749, 24), 6171, (0, 0)).with_extensions((335, 2)).with_aliases((337, 1)).never_core(), // FPGALatencyControlALTERA
-    entry((14773, 28), 6174, (0, 0)).with_extensions((338, 2)).with_aliases((340, 1)).never_core(), // FPGAArgumentInterfacesALTERA
-    entry((14801, 29), 6187, (0, 0)).with_extensions((341, 1)).never_core(), // GlobalVariableHostAccessINTEL
-    entry((14830, 35), 6189, (0, 0)).with_extensions((342, 2)).with_aliases((344, 1)).never_core(), // GlobalVariableFPGADecorationsALTERA
-    entry((14865, 27), 6220, (0, 0)).with_extensions((345, 1)).never_core(), // SubgroupBufferPrefetchINTEL
-    entry((14892, 22), 6228, (0, 0)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockIOINTEL
-    entry((14914, 29), 6229, (0, 0)).with_capabilities((192, 1)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockTransformINTEL
-    entry((14943, 29), 6230, (0, 0)).with_capabilities((192, 1)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockTransposeINTEL
-    entry((14972, 37), 6236, (0, 0)).with_extensions((347, 1)).never_core(), // SubgroupMatrixMultiplyAccumulateINTEL
-    entry((15009, 27), 6241, (0, 0)).with_extensions((348, 1)).never_core(), // TernaryBitwiseFunctionINTEL
-    entry((15036, 31), 6243, (0, 0)).with_capabilities((193, 2)).with_extensions((259, 1)).never_core(), // UntypedVariableLengthArrayINTEL
-    entry((15067, 20), 6245, (0, 0)).with_extensions((349, 1)).never_core(), // SpecConditionalINTEL
-    entry((15087, 21), 6246, (0, 0)).with_capabilities((115, 1)).with_extensions((349, 1)).never_core(), // FunctionVariantsINTEL
-    entry((15108, 25), 6400, (0, 0)).with_extensions((350, 1)).never_core(), // GroupUniformArithmeticKHR
-    entry((15133, 26), 6425, (0, 0)).with_extensions((351, 1)).never_core(), // TensorFloat32RoundingINTEL
-    entry((15159, 24), 6427, (0, 0)).with_extensions((352, 1)).never_core(), // MaskedGatherScatterINTEL
-    entry((15183, 18), 6441, (0, 0)).with_extensions((353, 1)).never_core(), // CacheControlsINTEL
-    entry((15201, 19), 6460, (0, 0)).with_extensions((354, 1)).never_core(), // RegisterLimitsINTEL
-    entry((15220, 19), 6528, (0, 0)).with_extensions((355, 1)).never_core(), // BindlessImagesINTEL
-    entry((15239, 32), 6912, (0, 0)).with_capabilities((195, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat16AccFloat32VALVE
-    entry((15271, 32), 6913, (0, 0)).with_capabilities((195, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat16AccFloat16VALVE
-    entry((15303, 26), 6914, (0, 0)).with_capabilities((179, 1)).with_extensions((356, 1)).never_core(), // DotProductBFloat16AccVALVE
-    entry((15329, 31), 6915, (0, 0)).with_capabilities((89, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat8AccFloat32VALVE
+    entry((11204, 22), 4471, (0, 0)).with_capabilities((0, 1)).with_extensions((188, 1)).never_core(), // RayQueryProvisionalKHR
+    entry((11226, 11), 4472, (0, 0)).with_capabilities((0, 1)).with_extensions((188, 1)).never_core(), // RayQueryKHR
+    entry((11237, 18), 4473, (0, 0)).with_extensions((189, 1)).never_core(), // UntypedPointersKHR
+    entry((11255, 31), 4478, (0, 0)).with_capabilities((11, 2)).with_extensions((190, 2)).never_core(), // RayTraversalPrimitiveCullingKHR
+    entry((11286, 13), 4479, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingKHR
+    entry((11299, 25), 4484, (0, 0)).with_extensions((71, 1)).never_core(), // TextureSampleWeightedQCOM
+    entry((11324, 20), 4485, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBoxFilterQCOM
+    entry((11344, 21), 4486, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBlockMatchQCOM
+    entry((11365, 15), 4495, (0, 0)).with_capabilities((0, 1)).with_extensions((192, 1)).never_core(), // TileShadingQCOM
+    entry((11380, 31), 4496, (0, 0)).with_capabilities((172, 1)).with_extensions((193, 1)).never_core(), // CooperativeMatrixConversionQCOM
+    entry((11411, 22), 4498, (0, 0)).with_extensions((72, 1)).never_core(), // TextureBlockMatch2QCOM
+    entry((11433, 15), 5008, (0, 0)).with_capabilities((0, 1)).with_extensions((194, 1)).never_core(), // Float16ImageAMD
+    entry((11448, 21), 5009, (0, 0)).with_capabilities((0, 1)).with_extensions((195, 1)).never_core(), // ImageGatherBiasLodAMD
+    entry((11469, 15), 5010, (0, 0)).with_capabilities((0, 1)).with_extensions((196, 1)).never_core(), // FragmentMaskAMD
+    entry((11484, 16), 5013, (0, 0)).with_capabilities((0, 1)).with_extensions((41, 1)).never_core(), // StencilExportEXT
+    entry((11500, 20), 5015, (0, 0)).with_capabilities((0, 1)).with_extensions((197, 1)).never_core(), // ImageReadWriteLodAMD
+    entry((11520, 13), 5016, (0, 0)).with_capabilities((0, 1)).with_extensions((198, 1)).never_core(), // Int64ImageEXT
+    entry((11533, 14), 5055, (0, 0)).with_extensions((199, 1)).never_core(), // ShaderClockKHR
+    entry((11547, 17), 5067, (0, 0)).with_capabilities((0, 1)).with_extensions((200, 1)).never_core(), // ShaderEnqueueAMDX
+    entry((11564, 14), 5087, (0, 0)).with_extensions((201, 1)).never_core(), // QuadControlKHR
+    entry((11578, 13), 5112, (0, 0)).with_extensions((202, 1)).never_core(), // Int4TypeINTEL
+    entry((11591, 26), 5114, (0, 0)).with_capabilities((177, 2)).with_extensions((202, 1)).never_core(), // Int4CooperativeMatrixINTEL
+    entry((11617, 15), 5116, (0, 0)).with_extensions((203, 1)).never_core(), // BFloat16TypeKHR
+    entry((11632, 21), 5117, (0, 0)).with_capabilities((179, 1)).with_extensions((203, 1)).never_core(), // BFloat16DotProductKHR
+    entry((11653, 28), 5118, (0, 0)).with_capabilities((180, 2)).with_extensions((203, 1)).never_core(), // BFloat16CooperativeMatrixKHR
+    entry((11681, 8), 5120, (0, 0)).with_extensions((204, 1)).never_core(), // AbortKHR
+    entry((11689, 17), 5128, (0, 0)).with_capabilities((182, 1)).with_extensions((205, 1)).never_core(), // DescriptorHeapEXT
+    entry((11706, 15), 5146, (0, 0)).with_extensions((206, 1)).never_core(), // ConstantDataKHR
+    entry((11721, 15), 5156, (0, 0)).with_extensions((207, 1)).never_core(), // PoisonFreezeKHR
+    entry((11736, 28), 5249, (0, 0)).with_capabilities((83, 1)).with_extensions((74, 1)).never_core(), // SampleMaskOverrideCoverageNV
+    entry((11764, 27), 5251, (0, 0)).with_capabilities((18, 1)).with_extensions((75, 1)).never_core(), // GeometryShaderPassthroughNV
+    entry((11791, 27), 5254, (0, 0)).with_capabilities((130, 1)).with_extensions((208, 2)).with_aliases((210, 1)).never_core(), // ShaderViewportIndexLayerEXT
+    entry((11818, 20), 5255, (0, 0)).with_capabilities((127, 1)).with_extensions((140, 1)).never_core(), // ShaderViewportMaskNV
+    entry((11838, 18), 5259, (0, 0)).with_capabilities((94, 1)).with_extensions((76, 1)).never_core(), // ShaderStereoViewNV
+    entry((11856, 19), 5260, (0, 0)).with_capabilities((146, 1)).with_extensions((142, 1)).never_core(), // PerViewAttributesNV
+    entry((11875, 23), 5265, (0, 0)).with_capabilities((0, 1)).with_extensions((144, 1)).never_core(), // FragmentFullyCoveredEXT
+    entry((11898, 13), 5266, (0, 0)).with_capabilities((0, 1)).with_extensions((42, 1)).never_core(), // MeshShadingNV
+    entry((11911, 16), 5282, (0, 0)).with_extensions((211, 1)).never_core(), // ImageFootprintNV
+    entry((11927, 14), 5283, (0, 0)).with_capabilities((0, 1)).with_extensions((43, 1)).never_core(), // MeshShadingEXT
+    entry((11941, 22), 5284, (0, 0)).with_extensions((78, 2)).with_aliases((212, 1)).never_core(), // FragmentBarycentricKHR
+    entry((11963, 30), 5288, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((213, 1)).never_core(), // ComputeDerivativeGroupQuadsKHR
+    entry((11993, 18), 5291, (0, 0)).with_capabilities((0, 1)).with_extensions((147, 2)).with_aliases((214, 1)).never_core(), // FragmentDensityEXT
+    entry((12011, 29), 5297, (0, 0)).with_extensions((215, 2)).with_aliases((217, 1)).never_core(), // GroupNonUniformPartitionedEXT
+    entry((12040, 16), 5301, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((218, 1)).since(5), // ShaderNonUniform
+    entry((12056, 22), 5302, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((219, 1)).since(5), // RuntimeDescriptorArray
+    entry((12078, 35), 5303, (0, 0)).with_capabilities((72, 1)).with_extensions((81, 1)).with_aliases((220, 1)).since(5), // InputAttachmentArrayDynamicIndexing
+    entry((12113, 38), 5304, (0, 0)).with_capabilities((71, 1)).with_extensions((81, 1)).with_aliases((221, 1)).since(5), // UniformTexelBufferArrayDynamicIndexing
+    entry((12151, 38), 5305, (0, 0)).with_capabilities((183, 1)).with_extensions((81, 1)).with_aliases((222, 1)).since(5), // StorageTexelBufferArrayDynamicIndexing
+    entry((12189, 36), 5306, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((223, 1)).since(5), // UniformBufferArrayNonUniformIndexing
+    entry((12225, 35), 5307, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((224, 1)).since(5), // SampledImageArrayNonUniformIndexing
+    entry((12260, 36), 5308, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((225, 1)).since(5), // StorageBufferArrayNonUniformIndexing
+    entry((12296, 35), 5309, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((226, 1)).since(5), // StorageImageArrayNonUniformIndexing
+    entry((12331, 38), 5310, (0, 0)).with_capabilities((184, 2)).with_extensions((81, 1)).with_aliases((227, 1)).since(5), // InputAttachmentArrayNonUniformIndexing
+    entry((12369, 41), 5311, (0, 0)).with_capabilities((186, 2)).with_extensions((81, 1)).with_aliases((228, 1)).since(5), // UniformTexelBufferArrayNonUniformIndexing
+    entry((12410, 41), 5312, (0, 0)).with_capabilities((188, 2)).with_extensions((81, 1)).with_aliases((229, 1)).since(5), // StorageTexelBufferArrayNonUniformIndexing
+    entry((12451, 26), 5336, (0, 0)).with_capabilities((0, 1)).with_extensions((230, 1)).never_core(), // RayTracingPositionFetchKHR
+    entry((12477, 12), 5340, (0, 0)).with_capabilities((0, 1)).with_extensions((56, 1)).never_core(), // RayTracingNV
+    entry((12489, 22), 5341, (0, 0)).with_capabilities((0, 1)).with_extensions((163, 1)).never_core(), // RayTracingMotionBlurNV
+    entry((12511, 17), 5345, (0, 0)).with_extensions((0, 1)).with_aliases((231, 1)).since(5), // VulkanMemoryModel
+    entry((12528, 28), 5346, (0, 0)).with_extensions((0, 1)).with_aliases((232, 1)).since(5), // VulkanMemoryModelDeviceScope
+    entry((12556, 30), 5347, (0, 0)).with_capabilities((0, 1)).with_extensions((33, 2)).with_aliases((233, 1)).since(5), // PhysicalStorageBufferAddresses
+    entry((12586, 31), 5350, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((234, 1)).never_core(), // ComputeDerivativeGroupLinearKHR
+    entry((12617, 24), 5353, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingProvisionalKHR
+    entry((12641, 19), 5357, (0, 0)).with_capabilities((0, 1)).with_extensions((235, 1)).never_core(), // CooperativeMatrixNV
+    entry((12660, 32), 5363, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderSampleInterlockEXT
+    entry((12692, 37), 5372, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderShadingRateInterlockEXT
+    entry((12729, 18), 5373, (0, 0)).with_capabilities((0, 1)).with_extensions((166, 1)).never_core(), // ShaderSMBuiltinsNV
+    entry((12747, 31), 5378, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderPixelInterlockEXT
+    entry((12778, 24), 5379, (0, 0)).with_capabilities((0, 1)).with_extensions((236, 1)).with_aliases((237, 1)).since(6), // DemoteToHelperInvocation
+    entry((12802, 22), 5380, (0, 0)).with_capabilities((0, 1)).with_extensions((238, 1)).never_core(), // DisplacementMicromapNV
+    entry((12824, 28), 5381, (0, 0)).with_capabilities((0, 1)).with_extensions((239, 1)).never_core(), // RayTracingOpacityMicromapEXT
+    entry((12852, 25), 5383, (0, 0)).with_capabilities((12, 1)).with_extensions((240, 1)).never_core(), // ShaderInvocationReorderNV
+    entry((12877, 26), 5388, (0, 0)).with_capabilities((12, 1)).with_extensions((241, 1)).never_core(), // ShaderInvocationReorderEXT
+    entry((12903, 17), 5390, (0, 0)).with_extensions((242, 1)).never_core(), // BindlessTextureNV
+    entry((12920, 24), 5391, (0, 0)).with_capabilities((0, 1)).with_extensions((230, 1)).never_core(), // RayQueryPositionFetchKHR
+    entry((12944, 19), 5394, (0, 0)).with_extensions((243, 1)).never_core(), // CooperativeVectorNV
+    entry((12963, 21), 5404, (0, 0)).with_extensions((244, 1)).never_core(), // AtomicFloat16VectorNV
+    entry((12984, 32), 5409, (0, 0)).with_capabilities((12, 1)).with_extensions((238, 1)).never_core(), // RayTracingDisplacementMicromapNV
+    entry((13016, 17), 5414, (0, 0)).with_extensions((245, 1)).never_core(), // RawAccessChainsNV
+    entry((13033, 27), 5418, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingSpheresGeometryNV
+    entry((13060, 38), 5419, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingLinearSweptSpheresGeometryNV
+    entry((13098, 19), 5423, (0, 0)).with_capabilities((0, 1)).with_extensions((246, 1)).never_core(), // PushConstantBanksNV
+    entry((13117, 13), 5425, (0, 0)).with_extensions((247, 1)).never_core(), // LongVectorEXT
+    entry((2982, 22), 5426, (0, 0)).with_extensions((248, 1)).never_core(), // Shader64BitIndexingEXT
+    entry((13130, 29), 5430, (0, 0)).with_extensions((249, 1)).never_core(), // CooperativeMatrixReductionsNV
+    entry((13159, 30), 5431, (0, 0)).with_extensions((249, 1)).never_core(), // CooperativeMatrixConversionsNV
+    entry((13189, 39), 5432, (0, 0)).with_extensions((249, 1)).never_core(), // CooperativeMatrixPerElementOperationsNV
+    entry((13228, 35), 5433, (0, 0)).with_extensions((249, 1)).never_core(), // CooperativeMatrixTensorAddressingNV
+    entry((13263, 29), 5434, (0, 0)).with_extensions((249, 1)).never_core(), // CooperativeMatrixBlockLoadsNV
+    entry((13292, 27), 5435, (0, 0)).with_extensions((243, 1)).never_core(), // CooperativeVectorTrainingNV
+    entry((13319, 40), 5437, (0, 0)).with_capabilities((12, 1)).with_extensions((167, 1)).never_core(), // RayTracingClusterAccelerationStructureNV
+    entry((13359, 18), 5439, (0, 0)).with_extensions((250, 1)).never_core(), // TensorAddressingNV
+    entry((13377, 31), 5447, (0, 0)).with_capabilities((190, 1)).with_extensions((251, 1)).never_core(), // CooperativeMatrixDecodeVectorNV
+    entry((13408, 20), 5568, (0, 0)).with_extensions((252, 1)).never_core(), // SubgroupShuffleINTEL
+    entry((13428, 26), 5569, (0, 0)).with_extensions((252, 1)).never_core(), // SubgroupBufferBlockIOINTEL
+    entry((13454, 25), 5570, (0, 0)).with_extensions((252, 1)).never_core(), // SubgroupImageBlockIOINTEL
+    entry((13479, 30), 5579, (0, 0)).with_extensions((253, 1)).never_core(), // SubgroupImageMediaBlockIOINTEL
+    entry((13509, 20), 5582, (0, 0)).with_extensions((254, 1)).never_core(), // RoundToInfinityINTEL
+    entry((13529, 22), 5583, (0, 0)).with_extensions((254, 1)).never_core(), // FloatingPointModeINTEL
+    entry((13551, 22), 5584, (0, 0)).with_extensions((255, 1)).never_core(), // IntegerFunctions2INTEL
+    entry((13573, 21), 5603, (0, 0)).with_extensions((65, 1)).never_core(), // FunctionPointersINTEL
+    entry((13594, 23), 5604, (0, 0)).with_extensions((65, 1)).never_core(), // IndirectReferencesINTEL
+    entry((13617, 8), 5606, (0, 0)).with_extensions((256, 1)).never_core(), // AsmINTEL
+    entry((13625, 22), 5612, (0, 0)).with_extensions((257, 1)).never_core(), // AtomicFloat32MinMaxEXT
+    entry((13647, 22), 5613, (0, 0)).with_extensions((257, 1)).never_core(), // AtomicFloat64MinMaxEXT
+    entry((13669, 22), 5616, (0, 0)).with_extensions((257, 1)).never_core(), // AtomicFloat16MinMaxEXT
+    entry((13691, 18), 5617, (0, 0)).with_capabilities((191, 1)).with_extensions((258, 1)).never_core(), // VectorComputeINTEL
+    entry((13709, 14), 5619, (0, 0)).with_extensions((258, 1)).never_core(), // VectorAnyINTEL
+    entry((13723, 15), 5629, (0, 0)).with_extensions((259, 1)).never_core(), // ExpectAssumeKHR
+    entry((13738, 32), 5696, (0, 0)).with_extensions((260, 1)).never_core(), // SubgroupAvcMotionEstimationINTEL
+    entry((13770, 37), 5697, (0, 0)).with_extensions((260, 1)).never_core(), // SubgroupAvcMotionEstimationIntraINTEL
+    entry((13807, 38), 5698, (0, 0)).with_extensions((260, 1)).never_core(), // SubgroupAvcMotionEstimationChromaINTEL
+    entry((13845, 24), 5817, (0, 0)).with_extensions((261, 1)).never_core(), // VariableLengthArrayINTEL
+    entry((13869, 25), 5821, (0, 0)).with_extensions((254, 1)).never_core(), // FunctionFloatControlINTEL
+    entry((13894, 26), 5824, (0, 0)).with_extensions((262, 2)).with_aliases((264, 1)).never_core(), // FPGAMemoryAttributesALTERA
+    entry((13920, 19), 5837, (0, 0)).with_capabilities((10, 1)).with_extensions((265, 1)).never_core(), // FPFastMathModeINTEL
+    entry((13939, 32), 5844, (0, 0)).with_extensions((266, 2)).with_aliases((268, 1)).never_core(), // ArbitraryPrecisionIntegersALTERA
+    entry((13971, 37), 5845, (0, 0)).with_extensions((269, 2)).with_aliases((271, 1)).never_core(), // ArbitraryPrecisionFloatingPointALTERA
+    entry((14008, 29), 5886, (0, 0)).with_extensions((272, 1)).never_core(), // UnstructuredLoopControlsINTEL
+    entry((14037, 22), 5888, (0, 0)).with_extensions((273, 2)).with_aliases((275, 1)).never_core(), // FPGALoopControlsALTERA
+    entry((14059, 21), 5892, (0, 0)).with_extensions((52, 1)).never_core(), // KernelAttributesINTEL
+    entry((14080, 25), 5897, (0, 0)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesINTEL
+    entry((14105, 24), 5898, (0, 0)).with_extensions((276, 2)).with_aliases((278, 1)).never_core(), // FPGAMemoryAccessesALTERA
+    entry((14129, 27), 5904, (0, 0)).with_extensions((279, 2)).with_aliases((281, 1)).never_core(), // FPGAClusterAttributesALTERA
+    entry((14156, 14), 5906, (0, 0)).with_extensions((282, 2)).with_aliases((284, 1)).never_core(), // LoopFuseALTERA
+    entry((14170, 20), 5908, (0, 0)).with_extensions((285, 2)).with_aliases((287, 1)).never_core(), // FPGADSPControlALTERA
+    entry((14190, 25), 5910, (0, 0)).with_extensions((25, 1)).never_core(), // MemoryAccessAliasingINTEL
+    entry((14215, 40), 5916, (0, 0)).with_extensions((288, 2)).with_aliases((290, 1)).never_core(), // FPGAInvocationPipeliningAttributesALTERA
+    entry((14255, 24), 5920, (0, 0)).with_extensions((291, 2)).with_aliases((293, 1)).never_core(), // FPGABufferLocationALTERA
+    entry((14279, 34), 5922, (0, 0)).with_extensions((294, 2)).with_aliases((296, 1)).never_core(), // ArbitraryPrecisionFixedPointALTERA
+    entry((14313, 23), 5935, (0, 0)).with_extensions((297, 2)).with_aliases((299, 1)).never_core(), // USMStorageClassesALTERA
+    entry((14336, 29), 5939, (0, 0)).with_extensions((300, 2)).with_aliases((302, 1)).never_core(), // RuntimeAlignedAttributeALTERA
+    entry((14365, 13), 5943, (0, 0)).with_extensions((303, 2)).with_aliases((305, 1)).never_core(), // IOPipesALTERA
+    entry((14378, 19), 5945, (0, 0)).with_extensions((306, 2)).with_aliases((308, 1)).never_core(), // BlockingPipesALTERA
+    entry((14397, 13), 5948, (0, 0)).with_extensions((309, 2)).with_aliases((311, 1)).never_core(), // FPGARegALTERA
+    entry((14410, 18), 6016, (0, 0)).with_extensions((312, 1)).with_aliases((313, 1)).since(6), // DotProductInputAll
+    entry((14428, 21), 6017, (0, 0)).with_capabilities((192, 1)).with_extensions((312, 1)).with_aliases((314, 1)).since(6), // DotProductInput4x8Bit
+    entry((14449, 27), 6018, (0, 0)).with_extensions((312, 1)).with_aliases((315, 1)).since(6), // DotProductInput4x8BitPacked
+    entry((14476, 10), 6019, (0, 0)).with_extensions((312, 1)).with_aliases((316, 1)).since(6), // DotProduct
+    entry((14486, 14), 6020, (0, 0)).with_extensions((168, 1)).never_core(), // RayCullMaskKHR
+    entry((14500, 20), 6022, (0, 0)).with_extensions((317, 1)).never_core(), // CooperativeMatrixKHR
+    entry((14520, 23), 6024, (0, 0)).with_extensions((318, 1)).never_core(), // ReplicatedCompositesEXT
+    entry((14543, 15), 6025, (0, 0)).with_extensions((319, 1)).never_core(), // BitInstructions
+    entry((14558, 24), 6026, (0, 0)).with_capabilities((136, 1)).with_extensions((320, 1)).never_core(), // GroupNonUniformRotateKHR
+    entry((14582, 14), 6029, (0, 0)).with_extensions((321, 1)).never_core(), // FloatControls2
+    entry((14596, 6), 6030, (0, 0)).with_extensions((322, 1)).never_core(), // FMAKHR
+    entry((14602, 19), 6033, (0, 0)).with_extensions((323, 1)).never_core(), // AtomicFloat32AddEXT
+    entry((14621, 19), 6034, (0, 0)).with_extensions((323, 1)).never_core(), // AtomicFloat64AddEXT
+    entry((14640, 19), 6089, (0, 0)).with_extensions((324, 1)).never_core(), // LongCompositesINTEL
+    entry((586, 10), 6094, (0, 0)).with_extensions((325, 2)).with_aliases((17, 1)).never_core(), // OptNoneEXT
+    entry((14659, 19), 6095, (0, 0)).with_extensions((327, 1)).never_core(), // AtomicFloat16AddEXT
+    entry((14678, 20), 6114, (0, 0)).with_extensions((328, 1)).never_core(), // DebugInfoModuleINTEL
+    entry((14698, 23), 6115, (0, 0)).with_extensions((329, 1)).never_core(), // BFloat16ConversionINTEL
+    entry((14721, 17), 6141, (0, 0)).with_extensions((330, 1)).never_core(), // SplitBarrierINTEL
+    entry((14738, 18), 6144, (0, 0)).with_extensions((331, 1)).never_core(), // ArithmeticFenceEXT
+    entry((14756, 29), 6150, (0, 0)).with_capabilities((104, 1)).with_extensions((279, 2)).with_aliases((332, 1)).never_core(), // FPGAClusterAttributesV2ALTERA
+    entry((14785, 27), 6161, (0, 0)).with_capabilities((59, 1)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesv2INTEL
+    entry((14812, 18), 6162, (0, 0)).with_extensions((333, 2)).with_aliases((335, 1)).never_core(), // TaskSequenceALTERA
+    entry((14830, 15), 6169, (0, 0)).with_extensions((336, 1)).never_core(), // FPMaxErrorINTEL
+    entry((14845, 24), 6171, (0, 0)).with_extensions((337, 2)).with_aliases((339, 1)).never_core(), // FPGALatencyControlALTERA
+    entry((14869, 28), 6174, (0, 0)).with_extensions((340, 2)).with_aliases((342, 1)).never_core(), // FPGAArgumentInterfacesALTERA
+    entry((14897, 29), 6187, (0, 0)).with_extensions((343, 1)).never_core(), // GlobalVariableHostAccessINTEL
+    entry((14926, 35), 6189, (0, 0)).with_extensions((344, 2)).with_aliases((346, 1)).never_core(), // GlobalVariableFPGADecorationsALTERA
+    entry((14961, 27), 6220, (0, 0)).with_extensions((347, 1)).never_core(), // SubgroupBufferPrefetchINTEL
+    entry((14988, 22), 6228, (0, 0)).with_extensions((348, 1)).never_core(), // Subgroup2DBlockIOINTEL
+    entry((15010, 29), 6229, (0, 0)).with_capabilities((193, 1)).with_extensions((348, 1)).never_core(), // Subgroup2DBlockTransformINTEL
+    entry((15039, 29), 6230, (0, 0)).with_capabilities((193, 1)).with_extensions((348, 1)).never_core(), // Subgroup2DBlockTransposeINTEL
+    entry((15068, 37), 6236, (0, 0)).with_extensions((349, 1)).never_core(), // SubgroupMatrixMultiplyAccumulateINTEL
+    entry((15105, 27), 6241, (0, 0)).with_extensions((350, 1)).never_core(), // TernaryBitwiseFunctionINTEL
+    entry((15132, 31), 6243, (0, 0)).with_capabilities((194, 2)).with_extensions((261, 1)).never_core(), // UntypedVariableLengthArrayINTEL
+    entry((15163, 20), 6245, (0, 0)).with_extensions((351, 1)).never_core(), // SpecConditionalINTEL
+    entry((15183, 21), 6246, (0, 0)).with_capabilities((115, 1)).with_extensions((351, 1)).never_core(), // FunctionVariantsINTEL
+    entry((15204, 25), 6400, (0, 0)).with_extensions((352, 1)).never_core(), // GroupUniformArithmeticKHR
+    entry((15229, 26), 6425, (0, 0)).with_extensions((353, 1)).never_core(), // TensorFloat32RoundingINTEL
+    entry((15255, 24), 6427, (0, 0)).with_extensions((354, 1)).never_core(), // MaskedGatherScatterINTEL
+    entry((15279, 18), 6441, (0, 0)).with_extensions((355, 1)).never_core(), // CacheControlsINTEL
+    entry((15297, 19), 6460, (0, 0)).with_extensions((356, 1)).never_core(), // RegisterLimitsINTEL
+    entry((15316, 19), 6528, (0, 0)).with_extensions((357, 1)).never_core(), // BindlessImagesINTEL
+    entry((15335, 32), 6912, (0, 0)).with_capabilities((196, 1)).with_extensions((358, 1)).never_core(), // DotProductFloat16AccFloat32VALVE
+    entry((15367, 32), 6913, (0, 0)).with_capabilities((196, 1)).with_extensions((358, 1)).never_core(), // DotProductFloat16AccFloat16VALVE
+    entry((15399, 26), 6914, (0, 0)).with_capabilities((179, 1)).with_extensions((358, 1)).never_core(), // DotProductBFloat16AccVALVE
+    entry((15425, 31), 6915, (0, 0)).with_capabilities((89, 1)).with_extensions((358, 1)).never_core(), // DotProductFloat8AccFloat32VALVE
 ] },
 KindTable { name: "RayQueryIntersection", category: Category::ValueEnum, enumerants: &[
-    entry((15360, 32), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionKHR
-    entry((15392, 32), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionKHR
+    entry((15456, 32), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionKHR
+    entry((15488, 32), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionKHR
 ] },
 KindTable { name: "RayQueryCommittedIntersectionType", category: Category::ValueEnum, enumerants: &[
-    entry((15424, 36), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionNoneKHR
-    entry((15460, 40), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionTriangleKHR
-    entry((15500, 41), 2, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionGeneratedKHR
+    entry((15520, 36), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionNoneKHR
+    entry((15556, 40), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionTriangleKHR
+    entry((15596, 41), 2, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionGeneratedKHR
 ] },
 KindTable { name: "RayQueryCandidateIntersectionType", category: Category::ValueEnum, enumerants: &[
-    entry((15541, 40), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionTriangleKHR
-    entry((15581, 36), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionAABBKHR
+    entry((15637, 40), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionTriangleKHR
+    entry((15677, 36), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionAABBKHR
 ] },
 KindTable { name: "PackedVectorFormat", category: Category::ValueEnum, enumerants: &[
-    entry((15617, 24), 0, (0, 0)).with_extensions((310, 1)).with_aliases((357, 1)).since(6), // PackedVectorFormat4x8Bit
+    entry((15713, 24), 0, (0, 0)).with_extensions((312, 1)).with_aliases((359, 1)).since(6), // PackedVectorFormat4x8Bit
 ] },
 KindTable { name: "CooperativeMatrixOperands", category: Category::BitEnum, enumerants: &[
     entry((897, 7), 0, (0, 0)).never_core(), // NoneKHR
-    entry((15641, 26), 1, (0, 0)).never_core(), // MatrixASignedComponentsKHR
-    entry((15667, 26), 2, (0, 0)).never_core(), // MatrixBSignedComponentsKHR
-    entry((15693, 26), 4, (0, 0)).never_core(), // MatrixCSignedComponentsKHR
-    entry((15719, 31), 8, (0, 0)).never_core(), // MatrixResultSignedComponentsKHR
-    entry((15750, 25), 16, (0, 0)).never_core(), // SaturatingAccumulationKHR
+    entry((15737, 26), 1, (0, 0)).never_core(), // MatrixASignedComponentsKHR
+    entry((15763, 26), 2, (0, 0)).never_core(), // MatrixBSignedComponentsKHR
+    entry((15789, 26), 4, (0, 0)).never_core(), // MatrixCSignedComponentsKHR
+    entry((15815, 31), 8, (0, 0)).never_core(), // MatrixResultSignedComponentsKHR
+    entry((15846, 25), 16, (0, 0)).never_core(), // SaturatingAccumulationKHR
 ] },
 KindTable { name: "CooperativeMatrixLayout", category: Category::ValueEnum, enumerants: &[
-    entry((15775, 11), 0, (0, 0)).never_core(), // RowMajorKHR
-    entry((15786, 14), 1, (0, 0)).never_core(), // ColumnMajorKHR
-    entry((15800, 24), 4202, (0, 0)).with_capabilities((196, 1)).never_core(), // RowBlockedInterleavedARM
-    entry((15824, 27), 4203, (0, 0)).with_capabilities((196, 1)).never_core(), // ColumnBlockedInterleavedARM
+    entry((15871, 11), 0, (0, 0)).never_core(), // RowMajorKHR
+    entry((15882, 14), 1, (0, 0)).never_core(), // ColumnMajorKHR
+    entry((15896, 24), 4202, (0, 0)).with_capabilities((197, 1)).never_core(), // RowBlockedInterleavedARM
+    entry((15920, 27), 4203, (0, 0)).with_capabilities((197, 1)).never_core(), // ColumnBlockedInterleavedARM
 ] },
 KindTable { name: "CooperativeMatrixUse", category: Category::ValueEnum, enumerants: &[
-    entry((15851, 10), 0, (0, 0)).never_core(), // MatrixAKHR
-    entry((15861, 10), 1, (0, 0)).never_core(), // MatrixBKHR
-    entry((15871, 20), 2, (0, 0)).never_core(), // MatrixAccumulatorKHR
+    entry((15947, 10), 0, (0, 0)).never_core(), // MatrixAKHR
+    entry((15957, 10), 1, (0, 0)).never_core(), // MatrixBKHR
+    entry((15967, 20), 2, (0, 0)).never_core(), // MatrixAccumulatorKHR
 ] },
 KindTable { name: "CooperativeMatrixReduce", category: Category::BitEnum, enumerants: &[
-    entry((15891, 3), 1, (0, 0)).never_core(), // Row
-    entry((15894, 6), 2, (0, 0)).never_core(), // Column
-    entry((15900, 3), 4, (0, 0)).never_core(), // 2x2
+    entry((15987, 3), 1, (0, 0)).never_core(), // Row
+    entry((15990, 6), 2, (0, 0)).never_core(), // Column
+    entry((15996, 3), 4, (0, 0)).never_core(), // 2x2
 ] },
 KindTable { name: "TensorClampMode", category: Category::ValueEnum, enumerants: &[
-    entry((15903, 9), 0, (0, 0)).never_core(), // Undefined
+    entry((15999, 9), 0, (0, 0)).never_core(), // Undefined
     entry((5028, 8), 1, (0, 0)).never_core(), // Constant
     entry((3856, 11), 2, (0, 0)).never_core(), // ClampToEdge
     entry((3872, 6), 3, (0, 0)).never_core(), // Repeat
@@ -2523,73 +2530,79 @@ KindTable { name: "TensorClampMode", category: Category::ValueEnum, enumerants: 
 ] },
 KindTable { name: "TensorAddressingOperands", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)).never_core(), // None
-    entry((15912, 10), 1, (0, 1)).with_capabilities((197, 1)).never_core(), // TensorView
-    entry((15922, 10), 2, (0, 1)).with_capabilities((198, 1)).never_core(), // DecodeFunc
+    entry((16008, 10), 1, (0, 1)).with_capabilities((198, 1)).never_core(), // TensorView
+    entry((16018, 10), 2, (0, 1)).with_capabilities((190, 1)).never_core(), // DecodeFunc
+    entry((16028, 16), 4, (0, 1)).with_capabilities((199, 1)).never_core(), // DecodeVectorFunc
 ] },
 KindTable { name: "InitializationModeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry((15932, 27), 0, (0, 0)).with_capabilities((114, 1)).with_aliases((358, 1)).never_core(), // InitOnDeviceReprogramALTERA
-    entry((15959, 23), 1, (0, 0)).with_capabilities((114, 1)).with_aliases((359, 1)).never_core(), // InitOnDeviceResetALTERA
+    entry((16044, 27), 0, (0, 0)).with_capabilities((114, 1)).with_aliases((360, 1)).never_core(), // InitOnDeviceReprogramALTERA
+    entry((16071, 23), 1, (0, 0)).with_capabilities((114, 1)).with_aliases((361, 1)).never_core(), // InitOnDeviceResetALTERA
 ] },
 KindTable { name: "LoadCacheControl", category: Category::ValueEnum, enumerants: &[
-    entry((15982, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
-    entry((15995, 11), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // CachedINTEL
-    entry((16006, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
-    entry((16020, 24), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // InvalidateAfterReadINTEL
-    entry((16044, 16), 4, (0, 0)).with_capabilities((116, 1)).never_core(), // ConstCachedINTEL
+    entry((16094, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
+    entry((16107, 11), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // CachedINTEL
+    entry((16118, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
+    entry((16132, 24), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // InvalidateAfterReadINTEL
+    entry((16156, 16), 4, (0, 0)).with_capabilities((116, 1)).never_core(), // ConstCachedINTEL
 ] },
 KindTable { name: "StoreCacheControl", category: Category::ValueEnum, enumerants: &[
-    entry((15982, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
-    entry((16060, 17), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteThroughINTEL
-    entry((16077, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteBackINTEL
-    entry((16006, 14), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
+    entry((16094, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
+    entry((16172, 17), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteThroughINTEL
+    entry((16189, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteBackINTEL
+    entry((16118, 14), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
 ] },
 KindTable { name: "NamedMaximumNumberOfRegisters", category: Category::ValueEnum, enumerants: &[
-    entry((16091, 9), 0, (0, 0)).with_capabilities((61, 1)).never_core(), // AutoINTEL
+    entry((16203, 9), 0, (0, 0)).with_capabilities((61, 1)).never_core(), // AutoINTEL
 ] },
 KindTable { name: "MatrixMultiplyAccumulateOperands", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)).never_core(), // None
-    entry((16100, 28), 1, (0, 0)).never_core(), // MatrixASignedComponentsINTEL
-    entry((16128, 28), 2, (0, 0)).never_core(), // MatrixBSignedComponentsINTEL
-    entry((16156, 20), 4, (0, 0)).never_core(), // MatrixCBFloat16INTEL
-    entry((16176, 25), 8, (0, 0)).never_core(), // MatrixResultBFloat16INTEL
-    entry((16201, 22), 16, (0, 0)).never_core(), // MatrixAPackedInt8INTEL
-    entry((16223, 22), 32, (0, 0)).never_core(), // MatrixBPackedInt8INTEL
-    entry((16245, 22), 64, (0, 0)).never_core(), // MatrixAPackedInt4INTEL
-    entry((16267, 22), 128, (0, 0)).never_core(), // MatrixBPackedInt4INTEL
-    entry((16289, 16), 256, (0, 0)).never_core(), // MatrixATF32INTEL
-    entry((16305, 16), 512, (0, 0)).never_core(), // MatrixBTF32INTEL
-    entry((16321, 25), 1024, (0, 0)).never_core(), // MatrixAPackedFloat16INTEL
-    entry((16346, 25), 2048, (0, 0)).never_core(), // MatrixBPackedFloat16INTEL
-    entry((16371, 26), 4096, (0, 0)).never_core(), // MatrixAPackedBFloat16INTEL
-    entry((16397, 26), 8192, (0, 0)).never_core(), // MatrixBPackedBFloat16INTEL
+    entry((16212, 28), 1, (0, 0)).never_core(), // MatrixASignedComponentsINTEL
+    entry((16240, 28), 2, (0, 0)).never_core(), // MatrixBSignedComponentsINTEL
+    entry((16268, 20), 4, (0, 0)).never_core(), // MatrixCBFloat16INTEL
+    entry((16288, 25), 8, (0, 0)).never_core(), // MatrixResultBFloat16INTEL
+    entry((16313, 22), 16, (0, 0)).never_core(), // MatrixAPackedInt8INTEL
+    entry((16335, 22), 32, (0, 0)).never_core(), // MatrixBPackedInt8INTEL
+    entry((16357, 22), 64, (0, 0)).never_core(), // MatrixAPackedInt4INTEL
+    entry((16379, 22), 128, (0, 0)).never_core(), // MatrixBPackedInt4INTEL
+    entry((16401, 16), 256, (0, 0)).never_core(), // MatrixATF32INTEL
+    entry((16417, 16), 512, (0, 0)).never_core(), // MatrixBTF32INTEL
+    entry((16433, 25), 1024, (0, 0)).never_core(), // MatrixAPackedFloat16INTEL
+    entry((16458, 25), 2048, (0, 0)).never_core(), // MatrixBPackedFloat16INTEL
+    entry((16483, 26), 4096, (0, 0)).never_core(), // MatrixAPackedBFloat16INTEL
+    entry((16509, 26), 8192, (0, 0)).never_core(), // MatrixBPackedBFloat16INTEL
 ] },
 KindTable { name: "FPEncoding", category: Category::ValueEnum, enumerants: &[
-    entry((16423, 11), 0, (0, 0)).with_capabilities((179, 1)).never_core(), // BFloat16KHR
-    entry((16434, 13), 4214, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E4M3EXT
-    entry((16447, 13), 4215, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E5M2EXT
+    entry((16535, 11), 0, (0, 0)).with_capabilities((179, 1)).never_core(), // BFloat16KHR
+    entry((16546, 13), 4214, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E4M3EXT
+    entry((16559, 13), 4215, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E5M2EXT
+    entry((16572, 13), 4223, (0, 0)).with_capabilities((200, 1)).never_core(), // Float6E2M3EXT
+    entry((16585, 13), 4224, (0, 0)).with_capabilities((200, 1)).never_core(), // Float6E3M2EXT
+    entry((16598, 13), 4225, (0, 0)).with_capabilities((201, 1)).never_core(), // Float4E2M1EXT
+    entry((10689, 21), 4226, (0, 0)).with_capabilities((202, 1)).never_core(), // Float8UnsignedE8M0EXT
+    entry((10710, 9), 4227, (0, 0)).with_capabilities((203, 1)).never_core(), // MXInt8EXT
 ] },
 KindTable { name: "CooperativeVectorMatrixLayout", category: Category::ValueEnum, enumerants: &[
-    entry((16460, 10), 0, (0, 0)).never_core(), // RowMajorNV
-    entry((16470, 13), 1, (0, 0)).never_core(), // ColumnMajorNV
-    entry((16483, 20), 2, (0, 0)).never_core(), // InferencingOptimalNV
-    entry((16503, 17), 3, (0, 0)).never_core(), // TrainingOptimalNV
+    entry((16611, 10), 0, (0, 0)).never_core(), // RowMajorNV
+    entry((16621, 13), 1, (0, 0)).never_core(), // ColumnMajorNV
+    entry((16634, 20), 2, (0, 0)).never_core(), // InferencingOptimalNV
+    entry((16654, 17), 3, (0, 0)).never_core(), // TrainingOptimalNV
 ] },
 KindTable { name: "ComponentType", category: Category::ValueEnum, enumerants: &[
-    entry((16520, 9), 0, (0, 0)).never_core(), // Float16NV
-    entry((16529, 9), 1, (0, 0)).never_core(), // Float32NV
-    entry((16538, 9), 2, (0, 0)).never_core(), // Float64NV
-    entry((16547, 12), 3, (0, 0)).never_core(), // SignedInt8NV
-    entry((16559, 13), 4, (0, 0)).never_core(), // SignedInt16NV
-    entry((16572, 13), 5, (0, 0)).never_core(), // SignedInt32NV
-    entry((16585, 13), 6, (0, 0)).never_core(), // SignedInt64NV
-    entry((16598, 14), 7, (0, 0)).never_core(), // UnsignedInt8NV
-    entry((16612, 15), 8, (0, 0)).never_core(), // UnsignedInt16NV
-    entry((16627, 15), 9, (0, 0)).never_core(), // UnsignedInt32NV
-    entry((16642, 15), 10, (0, 0)).never_core(), // UnsignedInt64NV
-    entry((16657, 18), 1000491000, (0, 0)).never_core(), // SignedInt8PackedNV
-    entry((16675, 20), 1000491001, (0, 0)).never_core(), // UnsignedInt8PackedNV
-    entry((16695, 11), 1000491002, (0, 0)).never_core(), // FloatE4M3NV
-    entry((16706, 11), 1000491003, (0, 0)).never_core(), // FloatE5M2NV
+    entry((16671, 9), 0, (0, 0)).never_core(), // Float16NV
+    entry((16680, 9), 1, (0, 0)).never_core(), // Float32NV
+    entry((16689, 9), 2, (0, 0)).never_core(), // Float64NV
+    entry((16698, 12), 3, (0, 0)).never_core(), // SignedInt8NV
+    entry((16710, 13), 4, (0, 0)).never_core(), // SignedInt16NV
+    entry((16723, 13), 5, (0, 0)).never_core(), // SignedInt32NV
+    entry((16736, 13), 6, (0, 0)).never_core(), // SignedInt64NV
+    entry((16749, 14), 7, (0, 0)).never_core(), // UnsignedInt8NV
+    entry((16763, 15), 8, (0, 0)).never_core(), // UnsignedInt16NV
+    entry((16778, 15), 9, (0, 0)).never_core(), // UnsignedInt32NV
+    entry((16793, 15), 10, (0, 0)).never_core(), // UnsignedInt64NV
+    entry((16808, 18), 1000491000, (0, 0)).never_core(), // SignedInt8PackedNV
+    entry((16826, 20), 1000491001, (0, 0)).never_core(), // UnsignedInt8PackedNV
+    entry((16846, 11), 1000491002, (0, 0)).never_core(), // FloatE4M3NV
+    entry((16857, 11), 1000491003, (0, 0)).never_core(), // FloatE5M2NV
 ] },
 KindTable { name: "IdResultType", category: Category::Id, enumerants: &[
 ] },
@@ -2620,185 +2633,185 @@ KindTable { name: "PairIdRefLiteralInteger", category: Category::Composite, enum
 KindTable { name: "PairIdRefIdRef", category: Category::Composite, enumerants: &[
 ] },
 KindTable { name: "TensorOperands", category: Category::BitEnum, enumerants: &[
-    entry((16717, 7), 0, (0, 0)).with_capabilities((199, 1)).never_core(), // NoneARM
-    entry((16724, 14), 1, (0, 0)).with_capabilities((199, 1)).never_core(), // NontemporalARM
-    entry((16738, 19), 2, (0, 1)).with_capabilities((199, 1)).never_core(), // OutOfBoundsValueARM
-    entry((16757, 23), 4, (0, 1)).with_capabilities((199, 1)).never_core(), // MakeElementAvailableARM
-    entry((16780, 21), 8, (0, 1)).with_capabilities((199, 1)).never_core(), // MakeElementVisibleARM
-    entry((16801, 20), 16, (0, 0)).with_capabilities((199, 1)).never_core(), // NonPrivateElementARM
+    entry((16868, 7), 0, (0, 0)).with_capabilities((204, 1)).never_core(), // NoneARM
+    entry((16875, 14), 1, (0, 0)).with_capabilities((204, 1)).never_core(), // NontemporalARM
+    entry((16889, 19), 2, (0, 1)).with_capabilities((204, 1)).never_core(), // OutOfBoundsValueARM
+    entry((16908, 23), 4, (0, 1)).with_capabilities((204, 1)).never_core(), // MakeElementAvailableARM
+    entry((16931, 21), 8, (0, 1)).with_capabilities((204, 1)).never_core(), // MakeElementVisibleARM
+    entry((16952, 20), 16, (0, 0)).with_capabilities((204, 1)).never_core(), // NonPrivateElementARM
 ] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)), // None
-    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
-    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
-    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
-    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
-    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
-    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
-    entry((39787, 14), 32, (0, 0)), // FlagArtificial
-    entry((39801, 12), 64, (0, 0)), // FlagExplicit
-    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
-    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
-    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
-    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
-    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
-    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
-    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
+    entry((39879, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39894, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39907, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39919, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39930, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39946, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39957, 14), 32, (0, 0)), // FlagArtificial
+    entry((39971, 12), 64, (0, 0)), // FlagExplicit
+    entry((39983, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39997, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((40014, 16), 512, (0, 0)), // FlagStaticMember
+    entry((40030, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((40050, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((40069, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((40088, 15), 8192, (0, 0)), // FlagIsOptimized
 ] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry((39933, 11), 0, (0, 0)), // Unspecified
-    entry((39944, 7), 1, (0, 0)), // Address
-    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((40103, 11), 0, (0, 0)), // Unspecified
+    entry((40114, 7), 1, (0, 0)), // Address
+    entry((40121, 7), 2, (0, 0)), // Boolean
     entry((4394, 5), 4, (0, 0)), // Float
-    entry((39958, 6), 5, (0, 0)), // Signed
-    entry((39964, 10), 6, (0, 0)), // SignedChar
-    entry((39974, 8), 7, (0, 0)), // Unsigned
-    entry((39982, 12), 8, (0, 0)), // UnsignedChar
+    entry((40128, 6), 5, (0, 0)), // Signed
+    entry((40134, 10), 6, (0, 0)), // SignedChar
+    entry((40144, 8), 7, (0, 0)), // Unsigned
+    entry((40152, 12), 8, (0, 0)), // UnsignedChar
 ] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry((39994, 5), 0, (0, 0)), // Class
-    entry((39999, 9), 1, (0, 0)), // Structure
-    entry((40008, 5), 2, (0, 0)), // Union
+    entry((40164, 5), 0, (0, 0)), // Class
+    entry((40169, 9), 1, (0, 0)), // Structure
+    entry((40178, 5), 2, (0, 0)), // Union
 ] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry((40013, 9), 0, (0, 0)), // ConstType
-    entry((40022, 12), 1, (0, 0)), // VolatileType
-    entry((40034, 12), 2, (0, 0)), // RestrictType
+    entry((40183, 9), 0, (0, 0)), // ConstType
+    entry((40192, 12), 1, (0, 0)), // VolatileType
+    entry((40204, 12), 2, (0, 0)), // RestrictType
 ] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry((40046, 5), 0, (0, 0)), // Deref
-    entry((40051, 4), 1, (0, 0)), // Plus
-    entry((40055, 5), 2, (0, 0)), // Minus
-    entry((40060, 10), 3, (4, 1)), // PlusUconst
-    entry((40070, 8), 4, (4, 2)), // BitPiece
-    entry((40078, 4), 5, (0, 0)), // Swap
-    entry((40082, 6), 6, (0, 0)), // Xderef
-    entry((40088, 10), 7, (0, 0)), // StackValue
-    entry((40098, 6), 8, (4, 1)), // Constu
+    entry((40216, 5), 0, (0, 0)), // Deref
+    entry((40221, 4), 1, (0, 0)), // Plus
+    entry((40225, 5), 2, (0, 0)), // Minus
+    entry((40230, 10), 3, (4, 1)), // PlusUconst
+    entry((40240, 8), 4, (4, 2)), // BitPiece
+    entry((40248, 4), 5, (0, 0)), // Swap
+    entry((40252, 6), 6, (0, 0)), // Xderef
+    entry((40258, 10), 7, (0, 0)), // StackValue
+    entry((40268, 6), 8, (4, 1)), // Constu
 ] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)), // None
-    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
-    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
-    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
-    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
-    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
-    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
-    entry((39787, 14), 32, (0, 0)), // FlagArtificial
-    entry((39801, 12), 64, (0, 0)), // FlagExplicit
-    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
-    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
-    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
-    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
-    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
-    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
-    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
-    entry((40692, 15), 16384, (0, 0)), // FlagIsEnumClass
-    entry((40707, 19), 32768, (0, 0)), // FlagTypePassByValue
-    entry((40726, 23), 65536, (0, 0)), // FlagTypePassByReference
+    entry((39879, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39894, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39907, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39919, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39930, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39946, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39957, 14), 32, (0, 0)), // FlagArtificial
+    entry((39971, 12), 64, (0, 0)), // FlagExplicit
+    entry((39983, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39997, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((40014, 16), 512, (0, 0)), // FlagStaticMember
+    entry((40030, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((40050, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((40069, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((40088, 15), 8192, (0, 0)), // FlagIsOptimized
+    entry((40862, 15), 16384, (0, 0)), // FlagIsEnumClass
+    entry((40877, 19), 32768, (0, 0)), // FlagTypePassByValue
+    entry((40896, 23), 65536, (0, 0)), // FlagTypePassByReference
 ] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry((39933, 11), 0, (0, 0)), // Unspecified
-    entry((39944, 7), 1, (0, 0)), // Address
-    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((40103, 11), 0, (0, 0)), // Unspecified
+    entry((40114, 7), 1, (0, 0)), // Address
+    entry((40121, 7), 2, (0, 0)), // Boolean
     entry((4394, 5), 3, (0, 0)), // Float
-    entry((39958, 6), 4, (0, 0)), // Signed
-    entry((39964, 10), 5, (0, 0)), // SignedChar
-    entry((39974, 8), 6, (0, 0)), // Unsigned
-    entry((39982, 12), 7, (0, 0)), // UnsignedChar
+    entry((40128, 6), 4, (0, 0)), // Signed
+    entry((40134, 10), 5, (0, 0)), // SignedChar
+    entry((40144, 8), 6, (0, 0)), // Unsigned
+    entry((40152, 12), 7, (0, 0)), // UnsignedChar
 ] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry((39994, 5), 0, (0, 0)), // Class
-    entry((39999, 9), 1, (0, 0)), // Structure
-    entry((40008, 5), 2, (0, 0)), // Union
+    entry((40164, 5), 0, (0, 0)), // Class
+    entry((40169, 9), 1, (0, 0)), // Structure
+    entry((40178, 5), 2, (0, 0)), // Union
 ] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry((40013, 9), 0, (0, 0)), // ConstType
-    entry((40022, 12), 1, (0, 0)), // VolatileType
-    entry((40034, 12), 2, (0, 0)), // RestrictType
-    entry((40749, 10), 3, (0, 0)), // AtomicType
+    entry((40183, 9), 0, (0, 0)), // ConstType
+    entry((40192, 12), 1, (0, 0)), // VolatileType
+    entry((40204, 12), 2, (0, 0)), // RestrictType
+    entry((40919, 10), 3, (0, 0)), // AtomicType
 ] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry((40046, 5), 0, (0, 0)), // Deref
-    entry((40051, 4), 1, (0, 0)), // Plus
-    entry((40055, 5), 2, (0, 0)), // Minus
-    entry((40060, 10), 3, (4, 1)), // PlusUconst
-    entry((40070, 8), 4, (4, 2)), // BitPiece
-    entry((40078, 4), 5, (0, 0)), // Swap
-    entry((40082, 6), 6, (0, 0)), // Xderef
-    entry((40088, 10), 7, (0, 0)), // StackValue
-    entry((40098, 6), 8, (4, 1)), // Constu
+    entry((40216, 5), 0, (0, 0)), // Deref
+    entry((40221, 4), 1, (0, 0)), // Plus
+    entry((40225, 5), 2, (0, 0)), // Minus
+    entry((40230, 10), 3, (4, 1)), // PlusUconst
+    entry((40240, 8), 4, (4, 2)), // BitPiece
+    entry((40248, 4), 5, (0, 0)), // Swap
+    entry((40252, 6), 6, (0, 0)), // Xderef
+    entry((40258, 10), 7, (0, 0)), // StackValue
+    entry((40268, 6), 8, (4, 1)), // Constu
     entry((1353, 8), 9, (4, 2)), // Fragment
 ] },
 KindTable { name: "DebugImportedEntity", category: Category::ValueEnum, enumerants: &[
-    entry((40759, 14), 0, (0, 0)), // ImportedModule
-    entry((40773, 19), 1, (0, 0)), // ImportedDeclaration
+    entry((40929, 14), 0, (0, 0)), // ImportedModule
+    entry((40943, 19), 1, (0, 0)), // ImportedDeclaration
 ] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)), // None
-    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
-    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
-    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
-    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
-    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
-    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
-    entry((39787, 14), 32, (0, 0)), // FlagArtificial
-    entry((39801, 12), 64, (0, 0)), // FlagExplicit
-    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
-    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
-    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
-    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
-    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
-    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
-    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
-    entry((40692, 15), 16384, (0, 0)), // FlagIsEnumClass
-    entry((40707, 19), 32768, (0, 0)), // FlagTypePassByValue
-    entry((40726, 23), 65536, (0, 0)), // FlagTypePassByReference
-    entry((40838, 25), 131072, (0, 0)), // FlagUnknownPhysicalLayout
+    entry((39879, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39894, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39907, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39919, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39930, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39946, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39957, 14), 32, (0, 0)), // FlagArtificial
+    entry((39971, 12), 64, (0, 0)), // FlagExplicit
+    entry((39983, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39997, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((40014, 16), 512, (0, 0)), // FlagStaticMember
+    entry((40030, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((40050, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((40069, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((40088, 15), 8192, (0, 0)), // FlagIsOptimized
+    entry((40862, 15), 16384, (0, 0)), // FlagIsEnumClass
+    entry((40877, 19), 32768, (0, 0)), // FlagTypePassByValue
+    entry((40896, 23), 65536, (0, 0)), // FlagTypePassByReference
+    entry((41008, 25), 131072, (0, 0)), // FlagUnknownPhysicalLayout
 ] },
 KindTable { name: "BuildIdentifierFlags", category: Category::BitEnum, enumerants: &[
-    entry((40863, 28), 1, (0, 0)), // IdentifierPossibleDuplicates
+    entry((41033, 28), 1, (0, 0)), // IdentifierPossibleDuplicates
 ] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry((39933, 11), 0, (0, 0)), // Unspecified
-    entry((39944, 7), 1, (0, 0)), // Address
-    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((40103, 11), 0, (0, 0)), // Unspecified
+    entry((40114, 7), 1, (0, 0)), // Address
+    entry((40121, 7), 2, (0, 0)), // Boolean
     entry((4394, 5), 3, (0, 0)), // Float
-    entry((39958, 6), 4, (0, 0)), // Signed
-    entry((39964, 10), 5, (0, 0)), // SignedChar
-    entry((39974, 8), 6, (0, 0)), // Unsigned
-    entry((39982, 12), 7, (0, 0)), // UnsignedChar
+    entry((40128, 6), 4, (0, 0)), // Signed
+    entry((40134, 10), 5, (0, 0)), // SignedChar
+    entry((40144, 8), 6, (0, 0)), // Unsigned
+    entry((40152, 12), 7, (0, 0)), // UnsignedChar
 ] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry((39994, 5), 0, (0, 0)), // Class
-    entry((39999, 9), 1, (0, 0)), // Structure
-    entry((40008, 5), 2, (0, 0)), // Union
+    entry((40164, 5), 0, (0, 0)), // Class
+    entry((40169, 9), 1, (0, 0)), // Structure
+    entry((40178, 5), 2, (0, 0)), // Union
 ] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry((40013, 9), 0, (0, 0)), // ConstType
-    entry((40022, 12), 1, (0, 0)), // VolatileType
-    entry((40034, 12), 2, (0, 0)), // RestrictType
-    entry((40749, 10), 3, (0, 0)), // AtomicType
+    entry((40183, 9), 0, (0, 0)), // ConstType
+    entry((40192, 12), 1, (0, 0)), // VolatileType
+    entry((40204, 12), 2, (0, 0)), // RestrictType
+    entry((40919, 10), 3, (0, 0)), // AtomicType
 ] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry((40046, 5), 0, (0, 0)), // Deref
-    entry((40051, 4), 1, (0, 0)), // Plus
-    entry((40055, 5), 2, (0, 0)), // Minus
-    entry((40060, 10), 3, (0, 1)), // PlusUconst
-    entry((40070, 8), 4, (0, 2)), // BitPiece
-    entry((40078, 4), 5, (0, 0)), // Swap
-    entry((40082, 6), 6, (0, 0)), // Xderef
-    entry((40088, 10), 7, (0, 0)), // StackValue
-    entry((40098, 6), 8, (0, 1)), // Constu
+    entry((40216, 5), 0, (0, 0)), // Deref
+    entry((40221, 4), 1, (0, 0)), // Plus
+    entry((40225, 5), 2, (0, 0)), // Minus
+    entry((40230, 10), 3, (0, 1)), // PlusUconst
+    entry((40240, 8), 4, (0, 2)), // BitPiece
+    entry((40248, 4), 5, (0, 0)), // Swap
+    entry((40252, 6), 6, (0, 0)), // Xderef
+    entry((40258, 10), 7, (0, 0)), // StackValue
+    entry((40268, 6), 8, (0, 1)), // Constu
     entry((1353, 8), 9, (0, 2)), // Fragment
 ] },
 KindTable { name: "DebugImportedEntity", category: Category::ValueEnum, enumerants: &[
-    entry((40759, 14), 0, (0, 0)), // ImportedModule
-    entry((40773, 19), 1, (0, 0)), // ImportedDeclaration
+    entry((40929, 14), 0, (0, 0)), // ImportedModule
+    entry((40943, 19), 1, (0, 0)), // ImportedDeclaration
 ] },
 KindTable { name: "KernelPropertyFlags", category: Category::BitEnum, enumerants: &[
     entry((0, 4), 0, (0, 0)), // None
-    entry((41090, 12), 1, (0, 0)), // MayUsePrintf
+    entry((41260, 12), 1, (0, 0)), // MayUsePrintf
 ] },
 ];
 
@@ -2929,25 +2942,26 @@ MultiViewportSubgroupDispatchNamedBarrierPipeStorageGroupNonUniformGroupNonUnifo
 GroupNonUniformArithmeticGroupNonUniformBallotGroupNonUniformShuffleGroupNonUniformShuffleRelativeGroupNonUniformClusteredGroupNonUniformQuad\
 ShaderLayerShaderViewportIndexUniformDecorationCoreBuiltinsARMTileImageColorReadAccessEXTTileImageDepthReadAccessEXT\
 TileImageStencilReadAccessEXTTensorsARMStorageTensorArrayDynamicIndexingARMStorageTensorArrayNonUniformIndexingARMGraphARMCooperativeMatrixLayoutsARM\
-Float8EXTFloat8CooperativeMatrixEXTFragmentShadingRateKHRSubgroupBallotKHRDrawParametersWorkgroupMemoryExplicitLayoutKHR\
-WorkgroupMemoryExplicitLayout8BitAccessKHRWorkgroupMemoryExplicitLayout16BitAccessKHRSubgroupVoteKHRStorageBuffer16BitAccessUniformAndStorageBuffer16BitAccessStoragePushConstant16\
-StorageInputOutput16DeviceGroupMultiViewVariablePointersStorageBufferVariablePointersAtomicStorageOps\
-SampleMaskPostDepthCoverageStorageBuffer8BitAccessUniformAndStorageBuffer8BitAccessStoragePushConstant8RayQueryProvisionalKHRRayQueryKHR\
-UntypedPointersKHRRayTraversalPrimitiveCullingKHRRayTracingKHRTextureSampleWeightedQCOMTextureBoxFilterQCOMTextureBlockMatchQCOM\
-TileShadingQCOMCooperativeMatrixConversionQCOMTextureBlockMatch2QCOMFloat16ImageAMDImageGatherBiasLodAMDFragmentMaskAMD\
-StencilExportEXTImageReadWriteLodAMDInt64ImageEXTShaderClockKHRShaderEnqueueAMDXQuadControlKHR\
-Int4TypeINTELInt4CooperativeMatrixINTELBFloat16TypeKHRBFloat16DotProductKHRBFloat16CooperativeMatrixKHRAbortKHR\
-DescriptorHeapEXTConstantDataKHRPoisonFreezeKHRSampleMaskOverrideCoverageNVGeometryShaderPassthroughNVShaderViewportIndexLayerEXT\
-ShaderViewportMaskNVShaderStereoViewNVPerViewAttributesNVFragmentFullyCoveredEXTMeshShadingNVImageFootprintNV\
-MeshShadingEXTFragmentBarycentricKHRComputeDerivativeGroupQuadsKHRFragmentDensityEXTGroupNonUniformPartitionedEXTShaderNonUniform\
-RuntimeDescriptorArrayInputAttachmentArrayDynamicIndexingUniformTexelBufferArrayDynamicIndexingStorageTexelBufferArrayDynamicIndexingUniformBufferArrayNonUniformIndexingSampledImageArrayNonUniformIndexing\
-StorageBufferArrayNonUniformIndexingStorageImageArrayNonUniformIndexingInputAttachmentArrayNonUniformIndexingUniformTexelBufferArrayNonUniformIndexingStorageTexelBufferArrayNonUniformIndexingRayTracingPositionFetchKHR\
-RayTracingNVRayTracingMotionBlurNVVulkanMemoryModelVulkanMemoryModelDeviceScopePhysicalStorageBufferAddressesComputeDerivativeGroupLinearKHR\
-RayTracingProvisionalKHRCooperativeMatrixNVFragmentShaderSampleInterlockEXTFragmentShaderShadingRateInterlockEXTShaderSMBuiltinsNVFragmentShaderPixelInterlockEXT\
-DemoteToHelperInvocationDisplacementMicromapNVRayTracingOpacityMicromapEXTShaderInvocationReorderNVShaderInvocationReorderEXTBindlessTextureNV\
-RayQueryPositionFetchKHRCooperativeVectorNVAtomicFloat16VectorNVRayTracingDisplacementMicromapNVRawAccessChainsNVRayTracingSpheresGeometryNV\
-RayTracingLinearSweptSpheresGeometryNVPushConstantBanksNVLongVectorEXTCooperativeMatrixReductionsNVCooperativeMatrixConversionsNVCooperativeMatrixPerElementOperationsNV\
-CooperativeMatrixTensorAddressingNVCooperativeMatrixBlockLoadsNVCooperativeVectorTrainingNVRayTracingClusterAccelerationStructureNVTensorAddressingNVSubgroupShuffleINTEL\
+Float8EXTFloat8CooperativeMatrixEXTFloat6EXTFloat4EXTFloat8UnsignedE8M0EXTMXInt8EXT\
+BitcastExtractEXTFragmentShadingRateKHRSubgroupBallotKHRDrawParametersWorkgroupMemoryExplicitLayoutKHRWorkgroupMemoryExplicitLayout8BitAccessKHR\
+WorkgroupMemoryExplicitLayout16BitAccessKHRSubgroupVoteKHRStorageBuffer16BitAccessUniformAndStorageBuffer16BitAccessStoragePushConstant16StorageInputOutput16\
+DeviceGroupMultiViewVariablePointersStorageBufferVariablePointersAtomicStorageOpsSampleMaskPostDepthCoverage\
+StorageBuffer8BitAccessUniformAndStorageBuffer8BitAccessStoragePushConstant8RayQueryProvisionalKHRRayQueryKHRUntypedPointersKHR\
+RayTraversalPrimitiveCullingKHRRayTracingKHRTextureSampleWeightedQCOMTextureBoxFilterQCOMTextureBlockMatchQCOMTileShadingQCOM\
+CooperativeMatrixConversionQCOMTextureBlockMatch2QCOMFloat16ImageAMDImageGatherBiasLodAMDFragmentMaskAMDStencilExportEXT\
+ImageReadWriteLodAMDInt64ImageEXTShaderClockKHRShaderEnqueueAMDXQuadControlKHRInt4TypeINTEL\
+Int4CooperativeMatrixINTELBFloat16TypeKHRBFloat16DotProductKHRBFloat16CooperativeMatrixKHRAbortKHRDescriptorHeapEXT\
+ConstantDataKHRPoisonFreezeKHRSampleMaskOverrideCoverageNVGeometryShaderPassthroughNVShaderViewportIndexLayerEXTShaderViewportMaskNV\
+ShaderStereoViewNVPerViewAttributesNVFragmentFullyCoveredEXTMeshShadingNVImageFootprintNVMeshShadingEXT\
+FragmentBarycentricKHRComputeDerivativeGroupQuadsKHRFragmentDensityEXTGroupNonUniformPartitionedEXTShaderNonUniformRuntimeDescriptorArray\
+InputAttachmentArrayDynamicIndexingUniformTexelBufferArrayDynamicIndexingStorageTexelBufferArrayDynamicIndexingUniformBufferArrayNonUniformIndexingSampledImageArrayNonUniformIndexingStorageBufferArrayNonUniformIndexing\
+StorageImageArrayNonUniformIndexingInputAttachmentArrayNonUniformIndexingUniformTexelBufferArrayNonUniformIndexingStorageTexelBufferArrayNonUniformIndexingRayTracingPositionFetchKHRRayTracingNV\
+RayTracingMotionBlurNVVulkanMemoryModelVulkanMemoryModelDeviceScopePhysicalStorageBufferAddressesComputeDerivativeGroupLinearKHRRayTracingProvisionalKHR\
+CooperativeMatrixNVFragmentShaderSampleInterlockEXTFragmentShaderShadingRateInterlockEXTShaderSMBuiltinsNVFragmentShaderPixelInterlockEXTDemoteToHelperInvocation\
+DisplacementMicromapNVRayTracingOpacityMicromapEXTShaderInvocationReorderNVShaderInvocationReorderEXTBindlessTextureNVRayQueryPositionFetchKHR\
+CooperativeVectorNVAtomicFloat16VectorNVRayTracingDisplacementMicromapNVRawAccessChainsNVRayTracingSpheresGeometryNVRayTracingLinearSweptSpheresGeometryNV\
+PushConstantBanksNVLongVectorEXTCooperativeMatrixReductionsNVCooperativeMatrixConversionsNVCooperativeMatrixPerElementOperationsNVCooperativeMatrixTensorAddressingNV\
+CooperativeMatrixBlockLoadsNVCooperativeVectorTrainingNVRayTracingClusterAccelerationStructureNVTensorAddressingNVCooperativeMatrixDecodeVectorNVSubgroupShuffleINTEL\
 SubgroupBufferBlockIOINTELSubgroupImageBlockIOINTELSubgroupImageMediaBlockIOINTELRoundToInfinityINTELFloatingPointModeINTELIntegerFunctions2INTEL\
 FunctionPointersINTELIndirectReferencesINTELAsmINTELAtomicFloat32MinMaxEXTAtomicFloat64MinMaxEXTAtomicFloat16MinMaxEXT\
 VectorComputeINTELVectorAnyINTELExpectAssumeKHRSubgroupAvcMotionEstimationINTELSubgroupAvcMotionEstimationIntraINTELSubgroupAvcMotionEstimationChromaINTEL\
@@ -2966,240 +2980,241 @@ DotProductFloat16AccFloat16VALVEDotProductBFloat16AccVALVEDotProductFloat8AccFlo
 RayQueryCommittedIntersectionTriangleKHRRayQueryCommittedIntersectionGeneratedKHRRayQueryCandidateIntersectionTriangleKHRRayQueryCandidateIntersectionAABBKHRPackedVectorFormat4x8BitMatrixASignedComponentsKHR\
 MatrixBSignedComponentsKHRMatrixCSignedComponentsKHRMatrixResultSignedComponentsKHRSaturatingAccumulationKHRRowMajorKHRColumnMajorKHR\
 RowBlockedInterleavedARMColumnBlockedInterleavedARMMatrixAKHRMatrixBKHRMatrixAccumulatorKHRRow\
-Column2x2UndefinedTensorViewDecodeFuncInitOnDeviceReprogramALTERA\
-InitOnDeviceResetALTERAUncachedINTELCachedINTELStreamingINTELInvalidateAfterReadINTELConstCachedINTEL\
-WriteThroughINTELWriteBackINTELAutoINTELMatrixASignedComponentsINTELMatrixBSignedComponentsINTELMatrixCBFloat16INTEL\
-MatrixResultBFloat16INTELMatrixAPackedInt8INTELMatrixBPackedInt8INTELMatrixAPackedInt4INTELMatrixBPackedInt4INTELMatrixATF32INTEL\
-MatrixBTF32INTELMatrixAPackedFloat16INTELMatrixBPackedFloat16INTELMatrixAPackedBFloat16INTELMatrixBPackedBFloat16INTELBFloat16KHR\
-Float8E4M3EXTFloat8E5M2EXTRowMajorNVColumnMajorNVInferencingOptimalNVTrainingOptimalNV\
-Float16NVFloat32NVFloat64NVSignedInt8NVSignedInt16NVSignedInt32NV\
-SignedInt64NVUnsignedInt8NVUnsignedInt16NVUnsignedInt32NVUnsignedInt64NVSignedInt8PackedNV\
-UnsignedInt8PackedNVFloatE4M3NVFloatE5M2NVNoneARMNontemporalARMOutOfBoundsValueARM\
-MakeElementAvailableARMMakeElementVisibleARMNonPrivateElementARMOpNopOpUndefOpSourceContinued\
-OpSourceOpSourceExtensionOpNameOpMemberNameOpStringOpLine\
-OpExtensionOpExtInstImportOpExtInstOpMemoryModelOpEntryPointOpExecutionMode\
-OpCapabilityOpTypeVoidOpTypeBoolOpTypeIntOpTypeFloatOpTypeVector\
-OpTypeMatrixOpTypeImageOpTypeSamplerOpTypeSampledImageOpTypeArrayOpTypeRuntimeArray\
-OpTypeStructOpTypeOpaqueOpTypePointerOpTypeFunctionOpTypeEventOpTypeDeviceEvent\
-OpTypeReserveIdOpTypeQueueOpTypePipeOpTypeForwardPointerOpConstantTrueOpConstantFalse\
-OpConstantOpConstantCompositeOpConstantSamplerOpConstantNullOpSpecConstantTrueOpSpecConstantFalse\
-OpSpecConstantOpSpecConstantCompositeOpSpecConstantOpOpFunctionOpFunctionParameterOpFunctionEnd\
-OpFunctionCallOpVariableOpImageTexelPointerOpLoadOpStoreOpCopyMemory\
-OpCopyMemorySizedOpAccessChainOpInBoundsAccessChainOpPtrAccessChainOpArrayLengthOpGenericPtrMemSemantics\
-OpInBoundsPtrAccessChainOpDecorateOpMemberDecorateOpDecorationGroupOpGroupDecorateOpGroupMemberDecorate\
-OpVectorExtractDynamicOpVectorInsertDynamicOpVectorShuffleOpCompositeConstructOpCompositeExtractOpCompositeInsert\
-OpCopyObjectOpTransposeOpSampledImageOpImageSampleImplicitLodOpImageSampleExplicitLodOpImageSampleDrefImplicitLod\
-OpImageSampleDrefExplicitLodOpImageSampleProjImplicitLodOpImageSampleProjExplicitLodOpImageSampleProjDrefImplicitLodOpImageSampleProjDrefExplicitLodOpImageFetch\
-OpImageGatherOpImageDrefGatherOpImageReadOpImageWriteOpImageOpImageQueryFormat\
-OpImageQueryOrderOpImageQuerySizeLodOpImageQuerySizeOpImageQueryLodOpImageQueryLevelsOpImageQuerySamples\
-OpConvertFToUOpConvertFToSOpConvertSToFOpConvertUToFOpUConvertOpSConvert\
-OpFConvertOpQuantizeToF16OpConvertPtrToUOpSatConvertSToUOpSatConvertUToSOpConvertUToPtr\
-OpPtrCastToGenericOpGenericCastToPtrOpGenericCastToPtrExplicitOpBitcastOpSNegateOpFNegate\
-OpIAddOpFAddOpISubOpFSubOpIMulOpFMul\
-OpUDivOpSDivOpFDivOpUModOpSRemOpSMod\
-OpFRemOpFModOpVectorTimesScalarOpMatrixTimesScalarOpVectorTimesMatrixOpMatrixTimesVector\
-OpMatrixTimesMatrixOpOuterProductOpDotOpIAddCarryOpISubBorrowOpUMulExtended\
-OpSMulExtendedOpAnyOpAllOpIsNanOpIsInfOpIsFinite\
-OpIsNormalOpSignBitSetOpLessOrGreaterOpOrderedOpUnorderedOpLogicalEqual\
-OpLogicalNotEqualOpLogicalOrOpLogicalAndOpLogicalNotOpSelectOpIEqual\
-OpINotEqualOpUGreaterThanOpSGreaterThanOpUGreaterThanEqualOpSGreaterThanEqualOpULessThan\
-OpSLessThanOpULessThanEqualOpSLessThanEqualOpFOrdEqualOpFUnordEqualOpFOrdNotEqual\
-OpFUnordNotEqualOpFOrdLessThanOpFUnordLessThanOpFOrdGreaterThanOpFUnordGreaterThanOpFOrdLessThanEqual\
-OpFUnordLessThanEqualOpFOrdGreaterThanEqualOpFUnordGreaterThanEqualOpShiftRightLogicalOpShiftRightArithmeticOpShiftLeftLogical\
-OpBitwiseOrOpBitwiseXorOpBitwiseAndOpNotOpBitFieldInsertOpBitFieldSExtract\
-OpBitFieldUExtractOpBitReverseOpBitCountOpDPdxOpDPdyOpFwidth\
-OpDPdxFineOpDPdyFineOpFwidthFineOpDPdxCoarseOpDPdyCoarseOpFwidthCoarse\
-OpEmitVertexOpEndPrimitiveOpEmitStreamVertexOpEndStreamPrimitiveOpControlBarrierOpMemoryBarrier\
-OpAtomicLoadOpAtomicStoreOpAtomicExchangeOpAtomicCompareExchangeOpAtomicCompareExchangeWeakOpAtomicIIncrement\
-OpAtomicIDecrementOpAtomicIAddOpAtomicISubOpAtomicSMinOpAtomicUMinOpAtomicSMax\
-OpAtomicUMaxOpAtomicAndOpAtomicOrOpAtomicXorOpPhiOpLoopMerge\
-OpSelectionMergeOpLabelOpBranchOpBranchConditionalOpSwitchOpKill\
-OpReturnOpReturnValueOpUnreachableOpLifetimeStartOpLifetimeStopOpGroupAsyncCopy\
-OpGroupWaitEventsOpGroupAllOpGroupAnyOpGroupBroadcastOpGroupIAddOpGroupFAdd\
-OpGroupFMinOpGroupUMinOpGroupSMinOpGroupFMaxOpGroupUMaxOpGroupSMax\
-OpReadPipeOpWritePipeOpReservedReadPipeOpReservedWritePipeOpReserveReadPipePacketsOpReserveWritePipePackets\
-OpCommitReadPipeOpCommitWritePipeOpIsValidReserveIdOpGetNumPipePacketsOpGetMaxPipePacketsOpGroupReserveReadPipePackets\
-OpGroupReserveWritePipePacketsOpGroupCommitReadPipeOpGroupCommitWritePipeOpEnqueueMarkerOpEnqueueKernelOpGetKernelNDrangeSubGroupCount\
-OpGetKernelNDrangeMaxSubGroupSizeOpGetKernelWorkGroupSizeOpGetKernelPreferredWorkGroupSizeMultipleOpRetainEventOpReleaseEventOpCreateUserEvent\
-OpIsValidEventOpSetUserEventStatusOpCaptureEventProfilingInfoOpGetDefaultQueueOpBuildNDRangeOpImageSparseSampleImplicitLod\
-OpImageSparseSampleExplicitLodOpImageSparseSampleDrefImplicitLodOpImageSparseSampleDrefExplicitLodOpImageSparseSampleProjImplicitLodOpImageSparseSampleProjExplicitLodOpImageSparseSampleProjDrefImplicitLod\
-OpImageSparseSampleProjDrefExplicitLodOpImageSparseFetchOpImageSparseGatherOpImageSparseDrefGatherOpImageSparseTexelsResidentOpNoLine\
-OpAtomicFlagTestAndSetOpAtomicFlagClearOpImageSparseReadOpSizeOfOpTypePipeStorageOpConstantPipeStorage\
-OpCreatePipeFromPipeStorageOpGetKernelLocalSizeForSubgroupCountOpGetKernelMaxNumSubgroupsOpTypeNamedBarrierOpNamedBarrierInitializeOpMemoryNamedBarrier\
-OpModuleProcessedOpExecutionModeIdOpDecorateIdOpGroupNonUniformElectOpGroupNonUniformAllOpGroupNonUniformAny\
-OpGroupNonUniformAllEqualOpGroupNonUniformBroadcastOpGroupNonUniformBroadcastFirstOpGroupNonUniformBallotOpGroupNonUniformInverseBallotOpGroupNonUniformBallotBitExtract\
-OpGroupNonUniformBallotBitCountOpGroupNonUniformBallotFindLSBOpGroupNonUniformBallotFindMSBOpGroupNonUniformShuffleOpGroupNonUniformShuffleXorOpGroupNonUniformShuffleUp\
-OpGroupNonUniformShuffleDownOpGroupNonUniformIAddOpGroupNonUniformFAddOpGroupNonUniformIMulOpGroupNonUniformFMulOpGroupNonUniformSMin\
-OpGroupNonUniformUMinOpGroupNonUniformFMinOpGroupNonUniformSMaxOpGroupNonUniformUMaxOpGroupNonUniformFMaxOpGroupNonUniformBitwiseAnd\
-OpGroupNonUniformBitwiseOrOpGroupNonUniformBitwiseXorOpGroupNonUniformLogicalAndOpGroupNonUniformLogicalOrOpGroupNonUniformLogicalXorOpGroupNonUniformQuadBroadcast\
-OpGroupNonUniformQuadSwapOpCopyLogicalOpPtrEqualOpPtrNotEqualOpPtrDiffOpColorAttachmentReadEXT\
-OpDepthAttachmentReadEXTOpStencilAttachmentReadEXTOpTypeTensorARMOpTensorReadARMOpTensorWriteARMOpTensorQuerySizeARM\
-OpGraphConstantARMOpGraphEntryPointARMOpGraphARMOpGraphInputARMOpGraphSetOutputARMOpGraphEndARM\
-OpTypeGraphARMOpTerminateInvocationOpTypeUntypedPointerKHROpUntypedVariableKHROpUntypedAccessChainKHROpUntypedInBoundsAccessChainKHR\
-OpSubgroupBallotKHROpSubgroupFirstInvocationKHROpUntypedPtrAccessChainKHROpUntypedInBoundsPtrAccessChainKHROpUntypedArrayLengthKHROpUntypedPrefetchKHR\
-OpFmaKHROpSubgroupAllKHROpSubgroupAnyKHROpSubgroupAllEqualKHROpGroupNonUniformRotateKHROpSubgroupReadInvocationKHR\
-OpExtInstWithForwardRefsKHROpUntypedGroupAsyncCopyKHROpTraceRayKHROpExecuteCallableKHROpConvertUToAccelerationStructureKHROpIgnoreIntersectionKHR\
-OpTerminateRayKHROpSDotOpUDotOpSUDotOpSDotAccSatOpUDotAccSat\
-OpSUDotAccSatOpTypeCooperativeMatrixKHROpCooperativeMatrixLoadKHROpCooperativeMatrixStoreKHROpCooperativeMatrixMulAddKHROpCooperativeMatrixLengthKHR\
-OpConstantCompositeReplicateEXTOpSpecConstantCompositeReplicateEXTOpCompositeConstructReplicateEXTOpTypeRayQueryKHROpRayQueryInitializeKHROpRayQueryTerminateKHR\
-OpRayQueryGenerateIntersectionKHROpRayQueryConfirmIntersectionKHROpRayQueryProceedKHROpRayQueryGetIntersectionTypeKHROpImageSampleWeightedQCOMOpImageBoxFilterQCOM\
-OpImageBlockMatchSSDQCOMOpImageBlockMatchSADQCOMOpBitCastArrayQCOMOpImageBlockMatchWindowSSDQCOMOpImageBlockMatchWindowSADQCOMOpImageBlockMatchGatherSSDQCOM\
-OpImageBlockMatchGatherSADQCOMOpCompositeConstructCoopMatQCOMOpCompositeExtractCoopMatQCOMOpExtractSubArrayQCOMOpGroupIAddNonUniformAMDOpGroupFAddNonUniformAMD\
-OpGroupFMinNonUniformAMDOpGroupUMinNonUniformAMDOpGroupSMinNonUniformAMDOpGroupFMaxNonUniformAMDOpGroupUMaxNonUniformAMDOpGroupSMaxNonUniformAMD\
-OpFragmentMaskFetchAMDOpFragmentFetchAMDOpReadClockKHROpAllocateNodePayloadsAMDXOpEnqueueNodePayloadsAMDXOpTypeNodePayloadArrayAMDX\
-OpFinishWritingNodePayloadAMDXOpNodePayloadArrayLengthAMDXOpIsNodePayloadValidAMDXOpConstantStringAMDXOpSpecConstantStringAMDXOpGroupNonUniformQuadAllKHR\
-OpGroupNonUniformQuadAnyKHROpTypeBufferEXTOpBufferPointerEXTOpAbortKHROpUntypedImageTexelPointerEXTOpMemberDecorateIdEXT\
-OpConstantSizeOfEXTOpConstantDataKHROpSpecConstantDataKHROpPoisonKHROpFreezeKHROpHitObjectRecordHitMotionNV\
-OpHitObjectRecordHitWithIndexMotionNVOpHitObjectRecordMissMotionNVOpHitObjectGetWorldToObjectNVOpHitObjectGetObjectToWorldNVOpHitObjectGetObjectRayDirectionNVOpHitObjectGetObjectRayOriginNV\
-OpHitObjectTraceRayMotionNVOpHitObjectGetShaderRecordBufferHandleNVOpHitObjectGetShaderBindingTableRecordIndexNVOpHitObjectRecordEmptyNVOpHitObjectTraceRayNVOpHitObjectRecordHitNV\
-OpHitObjectRecordHitWithIndexNVOpHitObjectRecordMissNVOpHitObjectExecuteShaderNVOpHitObjectGetCurrentTimeNVOpHitObjectGetAttributesNVOpHitObjectGetHitKindNV\
-OpHitObjectGetPrimitiveIndexNVOpHitObjectGetGeometryIndexNVOpHitObjectGetInstanceIdNVOpHitObjectGetInstanceCustomIndexNVOpHitObjectGetWorldRayDirectionNVOpHitObjectGetWorldRayOriginNV\
-OpHitObjectGetRayTMaxNVOpHitObjectGetRayTMinNVOpHitObjectIsEmptyNVOpHitObjectIsHitNVOpHitObjectIsMissNVOpReorderThreadWithHitObjectNV\
-OpReorderThreadWithHintNVOpTypeHitObjectNVOpImageSampleFootprintNVOpTypeVectorIdEXTOpCooperativeVectorMatrixMulNVOpCooperativeVectorOuterProductAccumulateNV\
-OpCooperativeVectorReduceSumAccumulateNVOpCooperativeVectorMatrixMulAddNVOpCooperativeMatrixConvertNVOpEmitMeshTasksEXTOpSetMeshOutputsEXTOpGroupNonUniformPartitionEXT\
-OpWritePackedPrimitiveIndices4x8NVOpFetchMicroTriangleVertexPositionNVOpFetchMicroTriangleVertexBarycentricNVOpCooperativeVectorLoadNVOpCooperativeVectorStoreNVOpHitObjectRecordFromQueryEXT\
-OpHitObjectRecordMissEXTOpHitObjectRecordMissMotionEXTOpHitObjectGetIntersectionTriangleVertexPositionsEXTOpHitObjectGetRayFlagsEXTOpHitObjectSetShaderBindingTableRecordIndexEXTOpHitObjectReorderExecuteShaderEXT\
-OpHitObjectTraceReorderExecuteEXTOpHitObjectTraceMotionReorderExecuteEXTOpTypeHitObjectEXTOpReorderThreadWithHintEXTOpReorderThreadWithHitObjectEXTOpHitObjectTraceRayEXT\
-OpHitObjectTraceRayMotionEXTOpHitObjectRecordEmptyEXTOpHitObjectExecuteShaderEXTOpHitObjectGetCurrentTimeEXTOpHitObjectGetAttributesEXTOpHitObjectGetHitKindEXT\
-OpHitObjectGetPrimitiveIndexEXTOpHitObjectGetGeometryIndexEXTOpHitObjectGetInstanceIdEXTOpHitObjectGetInstanceCustomIndexEXTOpHitObjectGetObjectRayOriginEXTOpHitObjectGetObjectRayDirectionEXT\
-OpHitObjectGetWorldRayDirectionEXTOpHitObjectGetWorldRayOriginEXTOpHitObjectGetObjectToWorldEXTOpHitObjectGetWorldToObjectEXTOpHitObjectGetRayTMaxEXTOpReportIntersectionKHR\
-OpIgnoreIntersectionNVOpTerminateRayNVOpTraceNVOpTraceMotionNVOpTraceRayMotionNVOpRayQueryGetIntersectionTriangleVertexPositionsKHR\
-OpTypeAccelerationStructureKHROpExecuteCallableNVOpRayQueryGetIntersectionClusterIdNVOpHitObjectGetClusterIdNVOpHitObjectGetRayTMinEXTOpHitObjectGetShaderBindingTableRecordIndexEXT\
-OpHitObjectGetShaderRecordBufferHandleEXTOpHitObjectIsEmptyEXTOpHitObjectIsHitEXTOpHitObjectIsMissEXTOpTypeCooperativeMatrixNVOpCooperativeMatrixLoadNV\
-OpCooperativeMatrixStoreNVOpCooperativeMatrixMulAddNVOpCooperativeMatrixLengthNVOpBeginInvocationInterlockEXTOpEndInvocationInterlockEXTOpCooperativeMatrixReduceNV\
-OpCooperativeMatrixLoadTensorNVOpCooperativeMatrixStoreTensorNVOpCooperativeMatrixPerElementOpNVOpTypeTensorLayoutNVOpTypeTensorViewNVOpCreateTensorLayoutNV\
-OpTensorLayoutSetDimensionNVOpTensorLayoutSetStrideNVOpTensorLayoutSliceNVOpTensorLayoutSetClampValueNVOpCreateTensorViewNVOpTensorViewSetDimensionNV\
-OpTensorViewSetStrideNVOpDemoteToHelperInvocationOpIsHelperInvocationEXTOpTensorViewSetClipNVOpTensorLayoutSetBlockSizeNVOpCooperativeMatrixTransposeNV\
-OpConvertUToImageNVOpConvertUToSamplerNVOpConvertImageToUNVOpConvertSamplerToUNVOpConvertUToSampledImageNVOpConvertSampledImageToUNV\
-OpSamplerImageAddressingModeNVOpRawAccessChainNVOpRayQueryGetIntersectionSpherePositionNVOpRayQueryGetIntersectionSphereRadiusNVOpRayQueryGetIntersectionLSSPositionsNVOpRayQueryGetIntersectionLSSRadiiNV\
-OpRayQueryGetIntersectionLSSHitValueNVOpHitObjectGetSpherePositionNVOpHitObjectGetSphereRadiusNVOpHitObjectGetLSSPositionsNVOpHitObjectGetLSSRadiiNVOpHitObjectIsSphereHitNV\
-OpHitObjectIsLSSHitNVOpRayQueryIsSphereHitNVOpRayQueryIsLSSHitNVOpSubgroupShuffleINTELOpSubgroupShuffleDownINTELOpSubgroupShuffleUpINTEL\
-OpSubgroupShuffleXorINTELOpSubgroupBlockReadINTELOpSubgroupBlockWriteINTELOpSubgroupImageBlockReadINTELOpSubgroupImageBlockWriteINTELOpSubgroupImageMediaBlockReadINTEL\
-OpSubgroupImageMediaBlockWriteINTELOpUCountLeadingZerosINTELOpUCountTrailingZerosINTELOpAbsISubINTELOpAbsUSubINTELOpIAddSatINTEL\
-OpUAddSatINTELOpIAverageINTELOpUAverageINTELOpIAverageRoundedINTELOpUAverageRoundedINTELOpISubSatINTEL\
-OpUSubSatINTELOpIMul32x16INTELOpUMul32x16INTELOpConstantFunctionPointerINTELOpFunctionPointerCallINTELOpAsmTargetINTEL\
-OpAsmINTELOpAsmCallINTELOpAtomicFMinEXTOpAtomicFMaxEXTOpAssumeTrueKHROpExpectKHR\
-OpDecorateStringOpMemberDecorateStringOpVmeImageINTELOpTypeVmeImageINTELOpTypeAvcImePayloadINTELOpTypeAvcRefPayloadINTEL\
-OpTypeAvcSicPayloadINTELOpTypeAvcMcePayloadINTELOpTypeAvcMceResultINTELOpTypeAvcImeResultINTELOpTypeAvcImeResultSingleReferenceStreamoutINTELOpTypeAvcImeResultDualReferenceStreamoutINTEL\
-OpTypeAvcImeSingleReferenceStreaminINTELOpTypeAvcImeDualReferenceStreaminINTELOpTypeAvcRefResultINTELOpTypeAvcSicResultINTELOpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTELOpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL\
-OpSubgroupAvcMceGetDefaultInterShapePenaltyINTELOpSubgroupAvcMceSetInterShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTELOpSubgroupAvcMceSetInterDirectionPenaltyINTELOpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL\
-OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTELOpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTELOpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTELOpSubgroupAvcMceSetMotionVectorCostFunctionINTELOpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTELOpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL\
-OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTELOpSubgroupAvcMceSetAcOnlyHaarINTELOpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcMceConvertToImePayloadINTEL\
-OpSubgroupAvcMceConvertToImeResultINTELOpSubgroupAvcMceConvertToRefPayloadINTELOpSubgroupAvcMceConvertToRefResultINTELOpSubgroupAvcMceConvertToSicPayloadINTELOpSubgroupAvcMceConvertToSicResultINTELOpSubgroupAvcMceGetMotionVectorsINTEL\
-OpSubgroupAvcMceGetInterDistortionsINTELOpSubgroupAvcMceGetBestInterDistortionsINTELOpSubgroupAvcMceGetInterMajorShapeINTELOpSubgroupAvcMceGetInterMinorShapeINTELOpSubgroupAvcMceGetInterDirectionsINTELOpSubgroupAvcMceGetInterMotionVectorCountINTEL\
-OpSubgroupAvcMceGetInterReferenceIdsINTELOpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcImeInitializeINTELOpSubgroupAvcImeSetSingleReferenceINTELOpSubgroupAvcImeSetDualReferenceINTELOpSubgroupAvcImeRefWindowSizeINTEL\
-OpSubgroupAvcImeAdjustRefOffsetINTELOpSubgroupAvcImeConvertToMcePayloadINTELOpSubgroupAvcImeSetMaxMotionVectorCountINTELOpSubgroupAvcImeSetUnidirectionalMixDisableINTELOpSubgroupAvcImeSetEarlySearchTerminationThresholdINTELOpSubgroupAvcImeSetWeightedSadINTEL\
-OpSubgroupAvcImeEvaluateWithSingleReferenceINTELOpSubgroupAvcImeEvaluateWithDualReferenceINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL\
-OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTELOpSubgroupAvcImeConvertToMceResultINTELOpSubgroupAvcImeGetSingleReferenceStreaminINTELOpSubgroupAvcImeGetDualReferenceStreaminINTELOpSubgroupAvcImeStripSingleReferenceStreamoutINTEL\
-OpSubgroupAvcImeStripDualReferenceStreamoutINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL\
-OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTELOpSubgroupAvcImeGetBorderReachedINTELOpSubgroupAvcImeGetTruncatedSearchIndicationINTELOpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTELOpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTELOpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL\
-OpSubgroupAvcFmeInitializeINTELOpSubgroupAvcBmeInitializeINTELOpSubgroupAvcRefConvertToMcePayloadINTELOpSubgroupAvcRefSetBidirectionalMixDisableINTELOpSubgroupAvcRefSetBilinearFilterEnableINTELOpSubgroupAvcRefEvaluateWithSingleReferenceINTEL\
-OpSubgroupAvcRefEvaluateWithDualReferenceINTELOpSubgroupAvcRefEvaluateWithMultiReferenceINTELOpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcRefConvertToMceResultINTELOpSubgroupAvcSicInitializeINTELOpSubgroupAvcSicConfigureSkcINTEL\
-OpSubgroupAvcSicConfigureIpeLumaINTELOpSubgroupAvcSicConfigureIpeLumaChromaINTELOpSubgroupAvcSicGetMotionVectorMaskINTELOpSubgroupAvcSicConvertToMcePayloadINTELOpSubgroupAvcSicSetIntraLumaShapePenaltyINTELOpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL\
-OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTELOpSubgroupAvcSicSetBilinearFilterEnableINTELOpSubgroupAvcSicSetSkcForwardTransformEnableINTELOpSubgroupAvcSicSetBlockBasedRawSkipSadINTELOpSubgroupAvcSicEvaluateIpeINTELOpSubgroupAvcSicEvaluateWithSingleReferenceINTEL\
-OpSubgroupAvcSicEvaluateWithDualReferenceINTELOpSubgroupAvcSicEvaluateWithMultiReferenceINTELOpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcSicConvertToMceResultINTELOpSubgroupAvcSicGetIpeLumaShapeINTELOpSubgroupAvcSicGetBestIpeLumaDistortionINTEL\
-OpSubgroupAvcSicGetBestIpeChromaDistortionINTELOpSubgroupAvcSicGetPackedIpeLumaModesINTELOpSubgroupAvcSicGetIpeChromaModeINTELOpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTELOpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTELOpSubgroupAvcSicGetInterRawSadsINTEL\
-OpVariableLengthArrayINTELOpSaveMemoryINTELOpRestoreMemoryINTELOpArbitraryFloatSinCosPiALTERAOpArbitraryFloatCastALTERAOpArbitraryFloatCastFromIntALTERA\
-OpArbitraryFloatCastToIntALTERAOpArbitraryFloatAddALTERAOpArbitraryFloatSubALTERAOpArbitraryFloatMulALTERAOpArbitraryFloatDivALTERAOpArbitraryFloatGTALTERA\
-OpArbitraryFloatGEALTERAOpArbitraryFloatLTALTERAOpArbitraryFloatLEALTERAOpArbitraryFloatEQALTERAOpArbitraryFloatRecipALTERAOpArbitraryFloatRSqrtALTERA\
-OpArbitraryFloatCbrtALTERAOpArbitraryFloatHypotALTERAOpArbitraryFloatSqrtALTERAOpArbitraryFloatLogINTELOpArbitraryFloatLog2INTELOpArbitraryFloatLog10INTEL\
-OpArbitraryFloatLog1pINTELOpArbitraryFloatExpINTELOpArbitraryFloatExp2INTELOpArbitraryFloatExp10INTELOpArbitraryFloatExpm1INTELOpArbitraryFloatSinINTEL\
-OpArbitraryFloatCosINTELOpArbitraryFloatSinCosINTELOpArbitraryFloatSinPiINTELOpArbitraryFloatCosPiINTELOpArbitraryFloatASinINTELOpArbitraryFloatASinPiINTEL\
-OpArbitraryFloatACosINTELOpArbitraryFloatACosPiINTELOpArbitraryFloatATanINTELOpArbitraryFloatATanPiINTELOpArbitraryFloatATan2INTELOpArbitraryFloatPowINTEL\
-OpArbitraryFloatPowRINTELOpArbitraryFloatPowNINTELOpLoopControlINTELOpAliasDomainDeclINTELOpAliasScopeDeclINTELOpAliasScopeListDeclINTEL\
-OpFixedSqrtALTERAOpFixedRecipALTERAOpFixedRsqrtALTERAOpFixedSinALTERAOpFixedCosALTERAOpFixedSinCosALTERA\
-OpFixedSinPiALTERAOpFixedCosPiALTERAOpFixedSinCosPiALTERAOpFixedLogALTERAOpFixedExpALTERAOpPtrCastToCrossWorkgroupALTERA\
-OpCrossWorkgroupCastToPtrALTERAOpReadPipeBlockingALTERAOpWritePipeBlockingALTERAOpFPGARegALTERAOpRayQueryGetRayTMinKHROpRayQueryGetRayFlagsKHR\
-OpRayQueryGetIntersectionTKHROpRayQueryGetIntersectionInstanceCustomIndexKHROpRayQueryGetIntersectionInstanceIdKHROpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHROpRayQueryGetIntersectionGeometryIndexKHROpRayQueryGetIntersectionPrimitiveIndexKHR\
-OpRayQueryGetIntersectionBarycentricsKHROpRayQueryGetIntersectionFrontFaceKHROpRayQueryGetIntersectionCandidateAABBOpaqueKHROpRayQueryGetIntersectionObjectRayDirectionKHROpRayQueryGetIntersectionObjectRayOriginKHROpRayQueryGetWorldRayDirectionKHR\
-OpRayQueryGetWorldRayOriginKHROpRayQueryGetIntersectionObjectToWorldKHROpRayQueryGetIntersectionWorldToObjectKHROpAtomicFAddEXTOpTypeBufferSurfaceINTELOpTypeStructContinuedINTEL\
-OpConstantCompositeContinuedINTELOpSpecConstantCompositeContinuedINTELOpCompositeConstructContinuedINTELOpConvertFToBF16INTELOpConvertBF16ToFINTELOpControlBarrierArriveINTEL\
-OpControlBarrierWaitINTELOpArithmeticFenceEXTOpTaskSequenceCreateALTERAOpTaskSequenceAsyncALTERAOpTaskSequenceGetALTERAOpTaskSequenceReleaseALTERA\
-OpTypeTaskSequenceALTERAOpSubgroupBlockPrefetchINTELOpSubgroup2DBlockLoadINTELOpSubgroup2DBlockLoadTransformINTELOpSubgroup2DBlockLoadTransposeINTELOpSubgroup2DBlockPrefetchINTEL\
-OpSubgroup2DBlockStoreINTELOpSubgroupMatrixMultiplyAccumulateINTELOpBitwiseFunctionINTELOpUntypedVariableLengthArrayINTELOpConditionalExtensionINTELOpConditionalEntryPointINTEL\
-OpConditionalCapabilityINTELOpSpecConstantTargetINTELOpSpecConstantArchitectureINTELOpSpecConstantCapabilitiesINTELOpConditionalCopyObjectINTELOpGroupIMulKHR\
-OpGroupFMulKHROpGroupBitwiseAndKHROpGroupBitwiseOrKHROpGroupBitwiseXorKHROpGroupLogicalAndKHROpGroupLogicalOrKHR\
-OpGroupLogicalXorKHROpRoundFToTF32INTELOpMaskedGatherINTELOpMaskedScatterINTELOpConvertHandleToImageINTELOpConvertHandleToSamplerINTEL\
-OpConvertHandleToSampledImageINTELOpFDot2MixAcc32VALVEOpFDot2MixAcc16VALVEOpFDot4MixAcc32VALVERoundRoundEven\
-TruncFAbsSAbsFSignSSignFloor\
-CeilFractRadiansDegreesSinCos\
-TanAsinAcosAtanSinhCosh\
-TanhAsinhAcoshAtanhAtan2Pow\
-ExpLogExp2Log2SqrtInverseSqrt\
-DeterminantMatrixInverseModfModfStructFMinUMin\
-SMinFMaxUMaxSMaxFClampUClamp\
-SClampFMixIMixStepSmoothStepFma\
-FrexpFrexpStructLdexpPackSnorm4x8PackUnorm4x8PackSnorm2x16\
-PackUnorm2x16PackHalf2x16PackDouble2x32UnpackSnorm2x16UnpackUnorm2x16UnpackHalf2x16\
-UnpackSnorm4x8UnpackUnorm4x8UnpackDouble2x32LengthDistanceCross\
-NormalizeFaceForwardReflectRefractFindILsbFindSMsb\
-FindUMsbInterpolateAtCentroidInterpolateAtSampleInterpolateAtOffsetNMinNMax\
-NClampacosacoshacospiasinasinh\
-asinpiatanatan2atanhatanpiatan2pi\
-cbrtceilcopysigncoscoshcospi\
-erfcerfexpexp2exp10expm1\
-fabsfdimfloorfmafmaxfmin\
-fmodfractfrexphypotilogbldexp\
-lgammalgamma_rloglog2log10log1p\
-logbmadmaxmagminmagmodfnan\
-nextafterpowpownpowrremainderremquo\
-rintrootnroundrsqrtsinsincos\
-sinhsinpisqrttantanhtanpi\
-tgammatrunchalf_coshalf_dividehalf_exphalf_exp2\
-half_exp10half_loghalf_log2half_log10half_powrhalf_recip\
-half_rsqrthalf_sinhalf_sqrthalf_tannative_cosnative_divide\
-native_expnative_exp2native_exp10native_lognative_log2native_log10\
-native_powrnative_recipnative_rsqrtnative_sinnative_sqrtnative_tan\
-fclampdegreesfmax_commonfmin_commonmixradians\
-stepsmoothstepsigncrossdistancelength\
-normalizefast_distancefast_lengthfast_normalizes_abss_abs_diff\
-s_add_satu_add_sats_haddu_hadds_rhaddu_rhadd\
-s_clampu_clampclzctzs_mad_hiu_mad_sat\
-s_mad_sats_maxu_maxs_minu_mins_mul_hi\
-rotates_sub_satu_sub_satu_upsamples_upsamplepopcount\
-s_mad24u_mad24s_mul24u_mul24vloadnvstoren\
-vload_halfvload_halfnvstore_halfvstore_half_rvstore_halfnvstore_halfn_r\
-vloada_halfnvstorea_halfnvstorea_halfn_rshuffleshuffle2printf\
-prefetchbitselectselectu_absu_abs_diffu_mul_hi\
-u_mad_hiFlagIsProtectedFlagIsPrivateFlagIsPublicFlagIsLocalFlagIsDefinition\
-FlagFwdDeclFlagArtificialFlagExplicitFlagPrototypedFlagObjectPointerFlagStaticMember\
-FlagIndirectVariableFlagLValueReferenceFlagRValueReferenceFlagIsOptimizedUnspecifiedAddress\
-BooleanSignedSignedCharUnsignedUnsignedCharClass\
-StructureUnionConstTypeVolatileTypeRestrictTypeDeref\
-PlusMinusPlusUconstBitPieceSwapXderef\
-StackValueConstuDebugInfoNoneDebugCompilationUnitDebugTypeBasicDebugTypePointer\
-DebugTypeQualifierDebugTypeArrayDebugTypeVectorDebugTypedefDebugTypeFunctionDebugTypeEnum\
-DebugTypeCompositeDebugTypeMemberDebugTypeInheritanceDebugTypePtrToMemberDebugTypeTemplateDebugTypeTemplateParameter\
-DebugTypeTemplateTemplateParameterDebugTypeTemplateParameterPackDebugGlobalVariableDebugFunctionDeclarationDebugFunctionDebugLexicalBlock\
-DebugLexicalBlockDiscriminatorDebugScopeDebugNoScopeDebugInlinedAtDebugLocalVariableDebugInlinedVariable\
-DebugDeclareDebugValueDebugOperationDebugExpressionDebugMacroDefDebugMacroUndef\
-FlagIsEnumClassFlagTypePassByValueFlagTypePassByReferenceAtomicTypeImportedModuleImportedDeclaration\
-DebugImportedEntityDebugSourceDebugModuleINTELFlagUnknownPhysicalLayoutIdentifierPossibleDuplicatesDebugFunctionDefinition\
-DebugSourceContinuedDebugLineDebugNoLineDebugBuildIdentifierDebugStoragePathDebugEntryPoint\
-DebugTypeMatrixDebugTypeVectorIdEXTDebugTypeCooperativeMatrixKHRDebugPrintfDebugBreakMayUsePrintf\
-ArgumentInfoArgumentStorageBufferArgumentUniformArgumentPodStorageBufferArgumentPodUniformArgumentPodPushConstant\
-ArgumentSampledImageArgumentStorageImageArgumentSamplerArgumentWorkgroupSpecConstantWorkgroupSizeSpecConstantGlobalOffset\
-SpecConstantWorkDimPushConstantGlobalOffsetPushConstantEnqueuedLocalSizePushConstantGlobalSizePushConstantRegionOffsetPushConstantNumWorkgroups\
-PushConstantRegionGroupOffsetConstantDataStorageBufferConstantDataUniformPropertyRequiredWorkgroupSizeSpecConstantSubgroupMaxSizeArgumentPointerPushConstant\
-ArgumentPointerUniformProgramScopeVariablesStorageBufferProgramScopeVariablePointerRelocationImageArgumentInfoChannelOrderPushConstantImageArgumentInfoChannelDataTypePushConstantImageArgumentInfoChannelOrderUniform\
-ImageArgumentInfoChannelDataTypeUniformArgumentStorageTexelBufferArgumentUniformTexelBufferConstantDataPointerPushConstantProgramScopeVariablePointerPushConstantPrintfInfo\
-PrintfBufferStorageBufferPrintfBufferPointerPushConstantNormalizedSamplerMaskPushConstantWorkgroupVariableSizeConfigurationStartCounter\
-StopCounterPushConstantsSpecializationMapEntryDescriptorSetBufferDescriptorSetImageDescriptorSetSampler\
-CubeFaceIndexAMDCubeFaceCoordAMDTimeAMDSwizzleInvocationsAMDSwizzleInvocationsMaskedAMDWriteInvocationAMD\
-MbcntAMDInterpolateAtVertexAMDFMin3AMDUMin3AMDSMin3AMDFMax3AMD\
-UMax3AMDSMax3AMDFMid3AMDUMid3AMDSMid3AMDMIN_SAD\
-MIN_SAD_COSTRAW_SADARGMAXAVG_POOL2DCONV2DCONV3D\
-DEPTHWISE_CONV2DFFT2DMATMULMAX_POOL2DRFFT2DTRANSPOSE_CONV2D\
-CLAMPERFSIGMOIDTANHADDARITHMETIC_RIGHT_SHIFT\
-BITWISE_ANDBITWISE_ORBITWISE_XORINTDIVLOGICAL_ANDLOGICAL_LEFT_SHIFT\
-LOGICAL_RIGHT_SHIFTLOGICAL_ORLOGICAL_XORMAXIMUMMINIMUMMUL\
-POWSUBTABLEABSBITWISE_NOTCEIL\
-CLZCOSEXPFLOORLOGLOGICAL_NOT\
-NEGATERECIPROCALRSQRTSINSELECTEQUAL\
-GREATERGREATER_EQUALREDUCE_ALLREDUCE_ANYREDUCE_MAXREDUCE_MIN\
-REDUCE_PRODUCTREDUCE_SUMCONCATPADRESHAPEREVERSE\
-SLICETILETRANSPOSEGATHERSCATTERRESIZE\
-CASTRESCALE";
+Column2x2UndefinedTensorViewDecodeFuncDecodeVectorFunc\
+InitOnDeviceReprogramALTERAInitOnDeviceResetALTERAUncachedINTELCachedINTELStreamingINTELInvalidateAfterReadINTEL\
+ConstCachedINTELWriteThroughINTELWriteBackINTELAutoINTELMatrixASignedComponentsINTELMatrixBSignedComponentsINTEL\
+MatrixCBFloat16INTELMatrixResultBFloat16INTELMatrixAPackedInt8INTELMatrixBPackedInt8INTELMatrixAPackedInt4INTELMatrixBPackedInt4INTEL\
+MatrixATF32INTELMatrixBTF32INTELMatrixAPackedFloat16INTELMatrixBPackedFloat16INTELMatrixAPackedBFloat16INTELMatrixBPackedBFloat16INTEL\
+BFloat16KHRFloat8E4M3EXTFloat8E5M2EXTFloat6E2M3EXTFloat6E3M2EXTFloat4E2M1EXT\
+RowMajorNVColumnMajorNVInferencingOptimalNVTrainingOptimalNVFloat16NVFloat32NV\
+Float64NVSignedInt8NVSignedInt16NVSignedInt32NVSignedInt64NVUnsignedInt8NV\
+UnsignedInt16NVUnsignedInt32NVUnsignedInt64NVSignedInt8PackedNVUnsignedInt8PackedNVFloatE4M3NV\
+FloatE5M2NVNoneARMNontemporalARMOutOfBoundsValueARMMakeElementAvailableARMMakeElementVisibleARM\
+NonPrivateElementARMOpNopOpUndefOpSourceContinuedOpSourceOpSourceExtension\
+OpNameOpMemberNameOpStringOpLineOpExtensionOpExtInstImport\
+OpExtInstOpMemoryModelOpEntryPointOpExecutionModeOpCapabilityOpTypeVoid\
+OpTypeBoolOpTypeIntOpTypeFloatOpTypeVectorOpTypeMatrixOpTypeImage\
+OpTypeSamplerOpTypeSampledImageOpTypeArrayOpTypeRuntimeArrayOpTypeStructOpTypeOpaque\
+OpTypePointerOpTypeFunctionOpTypeEventOpTypeDeviceEventOpTypeReserveIdOpTypeQueue\
+OpTypePipeOpTypeForwardPointerOpConstantTrueOpConstantFalseOpConstantOpConstantComposite\
+OpConstantSamplerOpConstantNullOpSpecConstantTrueOpSpecConstantFalseOpSpecConstantOpSpecConstantComposite\
+OpSpecConstantOpOpFunctionOpFunctionParameterOpFunctionEndOpFunctionCallOpVariable\
+OpImageTexelPointerOpLoadOpStoreOpCopyMemoryOpCopyMemorySizedOpAccessChain\
+OpInBoundsAccessChainOpPtrAccessChainOpArrayLengthOpGenericPtrMemSemanticsOpInBoundsPtrAccessChainOpDecorate\
+OpMemberDecorateOpDecorationGroupOpGroupDecorateOpGroupMemberDecorateOpVectorExtractDynamicOpVectorInsertDynamic\
+OpVectorShuffleOpCompositeConstructOpCompositeExtractOpCompositeInsertOpCopyObjectOpTranspose\
+OpSampledImageOpImageSampleImplicitLodOpImageSampleExplicitLodOpImageSampleDrefImplicitLodOpImageSampleDrefExplicitLodOpImageSampleProjImplicitLod\
+OpImageSampleProjExplicitLodOpImageSampleProjDrefImplicitLodOpImageSampleProjDrefExplicitLodOpImageFetchOpImageGatherOpImageDrefGather\
+OpImageReadOpImageWriteOpImageOpImageQueryFormatOpImageQueryOrderOpImageQuerySizeLod\
+OpImageQuerySizeOpImageQueryLodOpImageQueryLevelsOpImageQuerySamplesOpConvertFToUOpConvertFToS\
+OpConvertSToFOpConvertUToFOpUConvertOpSConvertOpFConvertOpQuantizeToF16\
+OpConvertPtrToUOpSatConvertSToUOpSatConvertUToSOpConvertUToPtrOpPtrCastToGenericOpGenericCastToPtr\
+OpGenericCastToPtrExplicitOpBitcastOpSNegateOpFNegateOpIAddOpFAdd\
+OpISubOpFSubOpIMulOpFMulOpUDivOpSDiv\
+OpFDivOpUModOpSRemOpSModOpFRemOpFMod\
+OpVectorTimesScalarOpMatrixTimesScalarOpVectorTimesMatrixOpMatrixTimesVectorOpMatrixTimesMatrixOpOuterProduct\
+OpDotOpIAddCarryOpISubBorrowOpUMulExtendedOpSMulExtendedOpAny\
+OpAllOpIsNanOpIsInfOpIsFiniteOpIsNormalOpSignBitSet\
+OpLessOrGreaterOpOrderedOpUnorderedOpLogicalEqualOpLogicalNotEqualOpLogicalOr\
+OpLogicalAndOpLogicalNotOpSelectOpIEqualOpINotEqualOpUGreaterThan\
+OpSGreaterThanOpUGreaterThanEqualOpSGreaterThanEqualOpULessThanOpSLessThanOpULessThanEqual\
+OpSLessThanEqualOpFOrdEqualOpFUnordEqualOpFOrdNotEqualOpFUnordNotEqualOpFOrdLessThan\
+OpFUnordLessThanOpFOrdGreaterThanOpFUnordGreaterThanOpFOrdLessThanEqualOpFUnordLessThanEqualOpFOrdGreaterThanEqual\
+OpFUnordGreaterThanEqualOpShiftRightLogicalOpShiftRightArithmeticOpShiftLeftLogicalOpBitwiseOrOpBitwiseXor\
+OpBitwiseAndOpNotOpBitFieldInsertOpBitFieldSExtractOpBitFieldUExtractOpBitReverse\
+OpBitCountOpDPdxOpDPdyOpFwidthOpDPdxFineOpDPdyFine\
+OpFwidthFineOpDPdxCoarseOpDPdyCoarseOpFwidthCoarseOpEmitVertexOpEndPrimitive\
+OpEmitStreamVertexOpEndStreamPrimitiveOpControlBarrierOpMemoryBarrierOpAtomicLoadOpAtomicStore\
+OpAtomicExchangeOpAtomicCompareExchangeOpAtomicCompareExchangeWeakOpAtomicIIncrementOpAtomicIDecrementOpAtomicIAdd\
+OpAtomicISubOpAtomicSMinOpAtomicUMinOpAtomicSMaxOpAtomicUMaxOpAtomicAnd\
+OpAtomicOrOpAtomicXorOpPhiOpLoopMergeOpSelectionMergeOpLabel\
+OpBranchOpBranchConditionalOpSwitchOpKillOpReturnOpReturnValue\
+OpUnreachableOpLifetimeStartOpLifetimeStopOpGroupAsyncCopyOpGroupWaitEventsOpGroupAll\
+OpGroupAnyOpGroupBroadcastOpGroupIAddOpGroupFAddOpGroupFMinOpGroupUMin\
+OpGroupSMinOpGroupFMaxOpGroupUMaxOpGroupSMaxOpReadPipeOpWritePipe\
+OpReservedReadPipeOpReservedWritePipeOpReserveReadPipePacketsOpReserveWritePipePacketsOpCommitReadPipeOpCommitWritePipe\
+OpIsValidReserveIdOpGetNumPipePacketsOpGetMaxPipePacketsOpGroupReserveReadPipePacketsOpGroupReserveWritePipePacketsOpGroupCommitReadPipe\
+OpGroupCommitWritePipeOpEnqueueMarkerOpEnqueueKernelOpGetKernelNDrangeSubGroupCountOpGetKernelNDrangeMaxSubGroupSizeOpGetKernelWorkGroupSize\
+OpGetKernelPreferredWorkGroupSizeMultipleOpRetainEventOpReleaseEventOpCreateUserEventOpIsValidEventOpSetUserEventStatus\
+OpCaptureEventProfilingInfoOpGetDefaultQueueOpBuildNDRangeOpImageSparseSampleImplicitLodOpImageSparseSampleExplicitLodOpImageSparseSampleDrefImplicitLod\
+OpImageSparseSampleDrefExplicitLodOpImageSparseSampleProjImplicitLodOpImageSparseSampleProjExplicitLodOpImageSparseSampleProjDrefImplicitLodOpImageSparseSampleProjDrefExplicitLodOpImageSparseFetch\
+OpImageSparseGatherOpImageSparseDrefGatherOpImageSparseTexelsResidentOpNoLineOpAtomicFlagTestAndSetOpAtomicFlagClear\
+OpImageSparseReadOpSizeOfOpTypePipeStorageOpConstantPipeStorageOpCreatePipeFromPipeStorageOpGetKernelLocalSizeForSubgroupCount\
+OpGetKernelMaxNumSubgroupsOpTypeNamedBarrierOpNamedBarrierInitializeOpMemoryNamedBarrierOpModuleProcessedOpExecutionModeId\
+OpDecorateIdOpGroupNonUniformElectOpGroupNonUniformAllOpGroupNonUniformAnyOpGroupNonUniformAllEqualOpGroupNonUniformBroadcast\
+OpGroupNonUniformBroadcastFirstOpGroupNonUniformBallotOpGroupNonUniformInverseBallotOpGroupNonUniformBallotBitExtractOpGroupNonUniformBallotBitCountOpGroupNonUniformBallotFindLSB\
+OpGroupNonUniformBallotFindMSBOpGroupNonUniformShuffleOpGroupNonUniformShuffleXorOpGroupNonUniformShuffleUpOpGroupNonUniformShuffleDownOpGroupNonUniformIAdd\
+OpGroupNonUniformFAddOpGroupNonUniformIMulOpGroupNonUniformFMulOpGroupNonUniformSMinOpGroupNonUniformUMinOpGroupNonUniformFMin\
+OpGroupNonUniformSMaxOpGroupNonUniformUMaxOpGroupNonUniformFMaxOpGroupNonUniformBitwiseAndOpGroupNonUniformBitwiseOrOpGroupNonUniformBitwiseXor\
+OpGroupNonUniformLogicalAndOpGroupNonUniformLogicalOrOpGroupNonUniformLogicalXorOpGroupNonUniformQuadBroadcastOpGroupNonUniformQuadSwapOpCopyLogical\
+OpPtrEqualOpPtrNotEqualOpPtrDiffOpColorAttachmentReadEXTOpDepthAttachmentReadEXTOpStencilAttachmentReadEXT\
+OpTypeTensorARMOpTensorReadARMOpTensorWriteARMOpTensorQuerySizeARMOpGraphConstantARMOpGraphEntryPointARM\
+OpGraphARMOpGraphInputARMOpGraphSetOutputARMOpGraphEndARMOpTypeGraphARMOpBitcastExtractEXT\
+OpTerminateInvocationOpTypeUntypedPointerKHROpUntypedVariableKHROpUntypedAccessChainKHROpUntypedInBoundsAccessChainKHROpSubgroupBallotKHR\
+OpSubgroupFirstInvocationKHROpUntypedPtrAccessChainKHROpUntypedInBoundsPtrAccessChainKHROpUntypedArrayLengthKHROpUntypedPrefetchKHROpFmaKHR\
+OpSubgroupAllKHROpSubgroupAnyKHROpSubgroupAllEqualKHROpGroupNonUniformRotateKHROpSubgroupReadInvocationKHROpExtInstWithForwardRefsKHR\
+OpUntypedGroupAsyncCopyKHROpTraceRayKHROpExecuteCallableKHROpConvertUToAccelerationStructureKHROpIgnoreIntersectionKHROpTerminateRayKHR\
+OpSDotOpUDotOpSUDotOpSDotAccSatOpUDotAccSatOpSUDotAccSat\
+OpTypeCooperativeMatrixKHROpCooperativeMatrixLoadKHROpCooperativeMatrixStoreKHROpCooperativeMatrixMulAddKHROpCooperativeMatrixLengthKHROpConstantCompositeReplicateEXT\
+OpSpecConstantCompositeReplicateEXTOpCompositeConstructReplicateEXTOpTypeRayQueryKHROpRayQueryInitializeKHROpRayQueryTerminateKHROpRayQueryGenerateIntersectionKHR\
+OpRayQueryConfirmIntersectionKHROpRayQueryProceedKHROpRayQueryGetIntersectionTypeKHROpImageSampleWeightedQCOMOpImageBoxFilterQCOMOpImageBlockMatchSSDQCOM\
+OpImageBlockMatchSADQCOMOpBitCastArrayQCOMOpImageBlockMatchWindowSSDQCOMOpImageBlockMatchWindowSADQCOMOpImageBlockMatchGatherSSDQCOMOpImageBlockMatchGatherSADQCOM\
+OpCompositeConstructCoopMatQCOMOpCompositeExtractCoopMatQCOMOpExtractSubArrayQCOMOpGroupIAddNonUniformAMDOpGroupFAddNonUniformAMDOpGroupFMinNonUniformAMD\
+OpGroupUMinNonUniformAMDOpGroupSMinNonUniformAMDOpGroupFMaxNonUniformAMDOpGroupUMaxNonUniformAMDOpGroupSMaxNonUniformAMDOpFragmentMaskFetchAMD\
+OpFragmentFetchAMDOpReadClockKHROpAllocateNodePayloadsAMDXOpEnqueueNodePayloadsAMDXOpTypeNodePayloadArrayAMDXOpFinishWritingNodePayloadAMDX\
+OpNodePayloadArrayLengthAMDXOpIsNodePayloadValidAMDXOpConstantStringAMDXOpSpecConstantStringAMDXOpGroupNonUniformQuadAllKHROpGroupNonUniformQuadAnyKHR\
+OpTypeBufferEXTOpBufferPointerEXTOpAbortKHROpUntypedImageTexelPointerEXTOpMemberDecorateIdEXTOpConstantSizeOfEXT\
+OpConstantDataKHROpSpecConstantDataKHROpPoisonKHROpFreezeKHROpHitObjectRecordHitMotionNVOpHitObjectRecordHitWithIndexMotionNV\
+OpHitObjectRecordMissMotionNVOpHitObjectGetWorldToObjectNVOpHitObjectGetObjectToWorldNVOpHitObjectGetObjectRayDirectionNVOpHitObjectGetObjectRayOriginNVOpHitObjectTraceRayMotionNV\
+OpHitObjectGetShaderRecordBufferHandleNVOpHitObjectGetShaderBindingTableRecordIndexNVOpHitObjectRecordEmptyNVOpHitObjectTraceRayNVOpHitObjectRecordHitNVOpHitObjectRecordHitWithIndexNV\
+OpHitObjectRecordMissNVOpHitObjectExecuteShaderNVOpHitObjectGetCurrentTimeNVOpHitObjectGetAttributesNVOpHitObjectGetHitKindNVOpHitObjectGetPrimitiveIndexNV\
+OpHitObjectGetGeometryIndexNVOpHitObjectGetInstanceIdNVOpHitObjectGetInstanceCustomIndexNVOpHitObjectGetWorldRayDirectionNVOpHitObjectGetWorldRayOriginNVOpHitObjectGetRayTMaxNV\
+OpHitObjectGetRayTMinNVOpHitObjectIsEmptyNVOpHitObjectIsHitNVOpHitObjectIsMissNVOpReorderThreadWithHitObjectNVOpReorderThreadWithHintNV\
+OpTypeHitObjectNVOpImageSampleFootprintNVOpTypeVectorIdEXTOpCooperativeVectorMatrixMulNVOpCooperativeVectorOuterProductAccumulateNVOpCooperativeVectorReduceSumAccumulateNV\
+OpCooperativeVectorMatrixMulAddNVOpCooperativeMatrixConvertNVOpEmitMeshTasksEXTOpSetMeshOutputsEXTOpGroupNonUniformPartitionEXTOpWritePackedPrimitiveIndices4x8NV\
+OpFetchMicroTriangleVertexPositionNVOpFetchMicroTriangleVertexBarycentricNVOpCooperativeVectorLoadNVOpCooperativeVectorStoreNVOpHitObjectRecordFromQueryEXTOpHitObjectRecordMissEXT\
+OpHitObjectRecordMissMotionEXTOpHitObjectGetIntersectionTriangleVertexPositionsEXTOpHitObjectGetRayFlagsEXTOpHitObjectSetShaderBindingTableRecordIndexEXTOpHitObjectReorderExecuteShaderEXTOpHitObjectTraceReorderExecuteEXT\
+OpHitObjectTraceMotionReorderExecuteEXTOpTypeHitObjectEXTOpReorderThreadWithHintEXTOpReorderThreadWithHitObjectEXTOpHitObjectTraceRayEXTOpHitObjectTraceRayMotionEXT\
+OpHitObjectRecordEmptyEXTOpHitObjectExecuteShaderEXTOpHitObjectGetCurrentTimeEXTOpHitObjectGetAttributesEXTOpHitObjectGetHitKindEXTOpHitObjectGetPrimitiveIndexEXT\
+OpHitObjectGetGeometryIndexEXTOpHitObjectGetInstanceIdEXTOpHitObjectGetInstanceCustomIndexEXTOpHitObjectGetObjectRayOriginEXTOpHitObjectGetObjectRayDirectionEXTOpHitObjectGetWorldRayDirectionEXT\
+OpHitObjectGetWorldRayOriginEXTOpHitObjectGetObjectToWorldEXTOpHitObjectGetWorldToObjectEXTOpHitObjectGetRayTMaxEXTOpReportIntersectionKHROpIgnoreIntersectionNV\
+OpTerminateRayNVOpTraceNVOpTraceMotionNVOpTraceRayMotionNVOpRayQueryGetIntersectionTriangleVertexPositionsKHROpTypeAccelerationStructureKHR\
+OpExecuteCallableNVOpRayQueryGetIntersectionClusterIdNVOpHitObjectGetClusterIdNVOpHitObjectGetRayTMinEXTOpHitObjectGetShaderBindingTableRecordIndexEXTOpHitObjectGetShaderRecordBufferHandleEXT\
+OpHitObjectIsEmptyEXTOpHitObjectIsHitEXTOpHitObjectIsMissEXTOpTypeCooperativeMatrixNVOpCooperativeMatrixLoadNVOpCooperativeMatrixStoreNV\
+OpCooperativeMatrixMulAddNVOpCooperativeMatrixLengthNVOpBeginInvocationInterlockEXTOpEndInvocationInterlockEXTOpCooperativeMatrixReduceNVOpCooperativeMatrixLoadTensorNV\
+OpCooperativeMatrixStoreTensorNVOpCooperativeMatrixPerElementOpNVOpTypeTensorLayoutNVOpTypeTensorViewNVOpCreateTensorLayoutNVOpTensorLayoutSetDimensionNV\
+OpTensorLayoutSetStrideNVOpTensorLayoutSliceNVOpTensorLayoutSetClampValueNVOpCreateTensorViewNVOpTensorViewSetDimensionNVOpTensorViewSetStrideNV\
+OpDemoteToHelperInvocationOpIsHelperInvocationEXTOpTensorViewSetClipNVOpTensorLayoutSetBlockSizeNVOpCooperativeMatrixTransposeNVOpConvertUToImageNV\
+OpConvertUToSamplerNVOpConvertImageToUNVOpConvertSamplerToUNVOpConvertUToSampledImageNVOpConvertSampledImageToUNVOpSamplerImageAddressingModeNV\
+OpRawAccessChainNVOpRayQueryGetIntersectionSpherePositionNVOpRayQueryGetIntersectionSphereRadiusNVOpRayQueryGetIntersectionLSSPositionsNVOpRayQueryGetIntersectionLSSRadiiNVOpRayQueryGetIntersectionLSSHitValueNV\
+OpHitObjectGetSpherePositionNVOpHitObjectGetSphereRadiusNVOpHitObjectGetLSSPositionsNVOpHitObjectGetLSSRadiiNVOpHitObjectIsSphereHitNVOpHitObjectIsLSSHitNV\
+OpRayQueryIsSphereHitNVOpRayQueryIsLSSHitNVOpSubgroupShuffleINTELOpSubgroupShuffleDownINTELOpSubgroupShuffleUpINTELOpSubgroupShuffleXorINTEL\
+OpSubgroupBlockReadINTELOpSubgroupBlockWriteINTELOpSubgroupImageBlockReadINTELOpSubgroupImageBlockWriteINTELOpSubgroupImageMediaBlockReadINTELOpSubgroupImageMediaBlockWriteINTEL\
+OpUCountLeadingZerosINTELOpUCountTrailingZerosINTELOpAbsISubINTELOpAbsUSubINTELOpIAddSatINTELOpUAddSatINTEL\
+OpIAverageINTELOpUAverageINTELOpIAverageRoundedINTELOpUAverageRoundedINTELOpISubSatINTELOpUSubSatINTEL\
+OpIMul32x16INTELOpUMul32x16INTELOpConstantFunctionPointerINTELOpFunctionPointerCallINTELOpAsmTargetINTELOpAsmINTEL\
+OpAsmCallINTELOpAtomicFMinEXTOpAtomicFMaxEXTOpAssumeTrueKHROpExpectKHROpDecorateString\
+OpMemberDecorateStringOpVmeImageINTELOpTypeVmeImageINTELOpTypeAvcImePayloadINTELOpTypeAvcRefPayloadINTELOpTypeAvcSicPayloadINTEL\
+OpTypeAvcMcePayloadINTELOpTypeAvcMceResultINTELOpTypeAvcImeResultINTELOpTypeAvcImeResultSingleReferenceStreamoutINTELOpTypeAvcImeResultDualReferenceStreamoutINTELOpTypeAvcImeSingleReferenceStreaminINTEL\
+OpTypeAvcImeDualReferenceStreaminINTELOpTypeAvcRefResultINTELOpTypeAvcSicResultINTELOpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTELOpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTELOpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL\
+OpSubgroupAvcMceSetInterShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTELOpSubgroupAvcMceSetInterDirectionPenaltyINTELOpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTELOpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL\
+OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTELOpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTELOpSubgroupAvcMceSetMotionVectorCostFunctionINTELOpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTELOpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTELOpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL\
+OpSubgroupAvcMceSetAcOnlyHaarINTELOpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcMceConvertToImePayloadINTELOpSubgroupAvcMceConvertToImeResultINTEL\
+OpSubgroupAvcMceConvertToRefPayloadINTELOpSubgroupAvcMceConvertToRefResultINTELOpSubgroupAvcMceConvertToSicPayloadINTELOpSubgroupAvcMceConvertToSicResultINTELOpSubgroupAvcMceGetMotionVectorsINTELOpSubgroupAvcMceGetInterDistortionsINTEL\
+OpSubgroupAvcMceGetBestInterDistortionsINTELOpSubgroupAvcMceGetInterMajorShapeINTELOpSubgroupAvcMceGetInterMinorShapeINTELOpSubgroupAvcMceGetInterDirectionsINTELOpSubgroupAvcMceGetInterMotionVectorCountINTELOpSubgroupAvcMceGetInterReferenceIdsINTEL\
+OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcImeInitializeINTELOpSubgroupAvcImeSetSingleReferenceINTELOpSubgroupAvcImeSetDualReferenceINTELOpSubgroupAvcImeRefWindowSizeINTELOpSubgroupAvcImeAdjustRefOffsetINTEL\
+OpSubgroupAvcImeConvertToMcePayloadINTELOpSubgroupAvcImeSetMaxMotionVectorCountINTELOpSubgroupAvcImeSetUnidirectionalMixDisableINTELOpSubgroupAvcImeSetEarlySearchTerminationThresholdINTELOpSubgroupAvcImeSetWeightedSadINTELOpSubgroupAvcImeEvaluateWithSingleReferenceINTEL\
+OpSubgroupAvcImeEvaluateWithDualReferenceINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL\
+OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTELOpSubgroupAvcImeConvertToMceResultINTELOpSubgroupAvcImeGetSingleReferenceStreaminINTELOpSubgroupAvcImeGetDualReferenceStreaminINTELOpSubgroupAvcImeStripSingleReferenceStreamoutINTELOpSubgroupAvcImeStripDualReferenceStreamoutINTEL\
+OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL\
+OpSubgroupAvcImeGetBorderReachedINTELOpSubgroupAvcImeGetTruncatedSearchIndicationINTELOpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTELOpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTELOpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTELOpSubgroupAvcFmeInitializeINTEL\
+OpSubgroupAvcBmeInitializeINTELOpSubgroupAvcRefConvertToMcePayloadINTELOpSubgroupAvcRefSetBidirectionalMixDisableINTELOpSubgroupAvcRefSetBilinearFilterEnableINTELOpSubgroupAvcRefEvaluateWithSingleReferenceINTELOpSubgroupAvcRefEvaluateWithDualReferenceINTEL\
+OpSubgroupAvcRefEvaluateWithMultiReferenceINTELOpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcRefConvertToMceResultINTELOpSubgroupAvcSicInitializeINTELOpSubgroupAvcSicConfigureSkcINTELOpSubgroupAvcSicConfigureIpeLumaINTEL\
+OpSubgroupAvcSicConfigureIpeLumaChromaINTELOpSubgroupAvcSicGetMotionVectorMaskINTELOpSubgroupAvcSicConvertToMcePayloadINTELOpSubgroupAvcSicSetIntraLumaShapePenaltyINTELOpSubgroupAvcSicSetIntraLumaModeCostFunctionINTELOpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL\
+OpSubgroupAvcSicSetBilinearFilterEnableINTELOpSubgroupAvcSicSetSkcForwardTransformEnableINTELOpSubgroupAvcSicSetBlockBasedRawSkipSadINTELOpSubgroupAvcSicEvaluateIpeINTELOpSubgroupAvcSicEvaluateWithSingleReferenceINTELOpSubgroupAvcSicEvaluateWithDualReferenceINTEL\
+OpSubgroupAvcSicEvaluateWithMultiReferenceINTELOpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcSicConvertToMceResultINTELOpSubgroupAvcSicGetIpeLumaShapeINTELOpSubgroupAvcSicGetBestIpeLumaDistortionINTELOpSubgroupAvcSicGetBestIpeChromaDistortionINTEL\
+OpSubgroupAvcSicGetPackedIpeLumaModesINTELOpSubgroupAvcSicGetIpeChromaModeINTELOpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTELOpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTELOpSubgroupAvcSicGetInterRawSadsINTELOpVariableLengthArrayINTEL\
+OpSaveMemoryINTELOpRestoreMemoryINTELOpArbitraryFloatSinCosPiALTERAOpArbitraryFloatCastALTERAOpArbitraryFloatCastFromIntALTERAOpArbitraryFloatCastToIntALTERA\
+OpArbitraryFloatAddALTERAOpArbitraryFloatSubALTERAOpArbitraryFloatMulALTERAOpArbitraryFloatDivALTERAOpArbitraryFloatGTALTERAOpArbitraryFloatGEALTERA\
+OpArbitraryFloatLTALTERAOpArbitraryFloatLEALTERAOpArbitraryFloatEQALTERAOpArbitraryFloatRecipALTERAOpArbitraryFloatRSqrtALTERAOpArbitraryFloatCbrtALTERA\
+OpArbitraryFloatHypotALTERAOpArbitraryFloatSqrtALTERAOpArbitraryFloatLogINTELOpArbitraryFloatLog2INTELOpArbitraryFloatLog10INTELOpArbitraryFloatLog1pINTEL\
+OpArbitraryFloatExpINTELOpArbitraryFloatExp2INTELOpArbitraryFloatExp10INTELOpArbitraryFloatExpm1INTELOpArbitraryFloatSinINTELOpArbitraryFloatCosINTEL\
+OpArbitraryFloatSinCosINTELOpArbitraryFloatSinPiINTELOpArbitraryFloatCosPiINTELOpArbitraryFloatASinINTELOpArbitraryFloatASinPiINTELOpArbitraryFloatACosINTEL\
+OpArbitraryFloatACosPiINTELOpArbitraryFloatATanINTELOpArbitraryFloatATanPiINTELOpArbitraryFloatATan2INTELOpArbitraryFloatPowINTELOpArbitraryFloatPowRINTEL\
+OpArbitraryFloatPowNINTELOpLoopControlINTELOpAliasDomainDeclINTELOpAliasScopeDeclINTELOpAliasScopeListDeclINTELOpFixedSqrtALTERA\
+OpFixedRecipALTERAOpFixedRsqrtALTERAOpFixedSinALTERAOpFixedCosALTERAOpFixedSinCosALTERAOpFixedSinPiALTERA\
+OpFixedCosPiALTERAOpFixedSinCosPiALTERAOpFixedLogALTERAOpFixedExpALTERAOpPtrCastToCrossWorkgroupALTERAOpCrossWorkgroupCastToPtrALTERA\
+OpReadPipeBlockingALTERAOpWritePipeBlockingALTERAOpFPGARegALTERAOpRayQueryGetRayTMinKHROpRayQueryGetRayFlagsKHROpRayQueryGetIntersectionTKHR\
+OpRayQueryGetIntersectionInstanceCustomIndexKHROpRayQueryGetIntersectionInstanceIdKHROpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHROpRayQueryGetIntersectionGeometryIndexKHROpRayQueryGetIntersectionPrimitiveIndexKHROpRayQueryGetIntersectionBarycentricsKHR\
+OpRayQueryGetIntersectionFrontFaceKHROpRayQueryGetIntersectionCandidateAABBOpaqueKHROpRayQueryGetIntersectionObjectRayDirectionKHROpRayQueryGetIntersectionObjectRayOriginKHROpRayQueryGetWorldRayDirectionKHROpRayQueryGetWorldRayOriginKHR\
+OpRayQueryGetIntersectionObjectToWorldKHROpRayQueryGetIntersectionWorldToObjectKHROpAtomicFAddEXTOpTypeBufferSurfaceINTELOpTypeStructContinuedINTELOpConstantCompositeContinuedINTEL\
+OpSpecConstantCompositeContinuedINTELOpCompositeConstructContinuedINTELOpConvertFToBF16INTELOpConvertBF16ToFINTELOpControlBarrierArriveINTELOpControlBarrierWaitINTEL\
+OpArithmeticFenceEXTOpTaskSequenceCreateALTERAOpTaskSequenceAsyncALTERAOpTaskSequenceGetALTERAOpTaskSequenceReleaseALTERAOpTypeTaskSequenceALTERA\
+OpSubgroupBlockPrefetchINTELOpSubgroup2DBlockLoadINTELOpSubgroup2DBlockLoadTransformINTELOpSubgroup2DBlockLoadTransposeINTELOpSubgroup2DBlockPrefetchINTELOpSubgroup2DBlockStoreINTEL\
+OpSubgroupMatrixMultiplyAccumulateINTELOpBitwiseFunctionINTELOpUntypedVariableLengthArrayINTELOpConditionalExtensionINTELOpConditionalEntryPointINTELOpConditionalCapabilityINTEL\
+OpSpecConstantTargetINTELOpSpecConstantArchitectureINTELOpSpecConstantCapabilitiesINTELOpConditionalCopyObjectINTELOpGroupIMulKHROpGroupFMulKHR\
+OpGroupBitwiseAndKHROpGroupBitwiseOrKHROpGroupBitwiseXorKHROpGroupLogicalAndKHROpGroupLogicalOrKHROpGroupLogicalXorKHR\
+OpRoundFToTF32INTELOpMaskedGatherINTELOpMaskedScatterINTELOpConvertHandleToImageINTELOpConvertHandleToSamplerINTELOpConvertHandleToSampledImageINTEL\
+OpFDot2MixAcc32VALVEOpFDot2MixAcc16VALVEOpFDot4MixAcc32VALVERoundRoundEvenTrunc\
+FAbsSAbsFSignSSignFloorCeil\
+FractRadiansDegreesSinCosTan\
+AsinAcosAtanSinhCoshTanh\
+AsinhAcoshAtanhAtan2PowExp\
+LogExp2Log2SqrtInverseSqrtDeterminant\
+MatrixInverseModfModfStructFMinUMinSMin\
+FMaxUMaxSMaxFClampUClampSClamp\
+FMixIMixStepSmoothStepFmaFrexp\
+FrexpStructLdexpPackSnorm4x8PackUnorm4x8PackSnorm2x16PackUnorm2x16\
+PackHalf2x16PackDouble2x32UnpackSnorm2x16UnpackUnorm2x16UnpackHalf2x16UnpackSnorm4x8\
+UnpackUnorm4x8UnpackDouble2x32LengthDistanceCrossNormalize\
+FaceForwardReflectRefractFindILsbFindSMsbFindUMsb\
+InterpolateAtCentroidInterpolateAtSampleInterpolateAtOffsetNMinNMaxNClamp\
+acosacoshacospiasinasinhasinpi\
+atanatan2atanhatanpiatan2picbrt\
+ceilcopysigncoscoshcospierfc\
+erfexpexp2exp10expm1fabs\
+fdimfloorfmafmaxfminfmod\
+fractfrexphypotilogbldexplgamma\
+lgamma_rloglog2log10log1plogb\
+madmaxmagminmagmodfnannextafter\
+powpownpowrremainderremquorint\
+rootnroundrsqrtsinsincossinh\
+sinpisqrttantanhtanpitgamma\
+trunchalf_coshalf_dividehalf_exphalf_exp2half_exp10\
+half_loghalf_log2half_log10half_powrhalf_reciphalf_rsqrt\
+half_sinhalf_sqrthalf_tannative_cosnative_dividenative_exp\
+native_exp2native_exp10native_lognative_log2native_log10native_powr\
+native_recipnative_rsqrtnative_sinnative_sqrtnative_tanfclamp\
+degreesfmax_commonfmin_commonmixradiansstep\
+smoothstepsigncrossdistancelengthnormalize\
+fast_distancefast_lengthfast_normalizes_abss_abs_diffs_add_sat\
+u_add_sats_haddu_hadds_rhaddu_rhadds_clamp\
+u_clampclzctzs_mad_hiu_mad_sats_mad_sat\
+s_maxu_maxs_minu_mins_mul_hirotate\
+s_sub_satu_sub_satu_upsamples_upsamplepopcounts_mad24\
+u_mad24s_mul24u_mul24vloadnvstorenvload_half\
+vload_halfnvstore_halfvstore_half_rvstore_halfnvstore_halfn_rvloada_halfn\
+vstorea_halfnvstorea_halfn_rshuffleshuffle2printfprefetch\
+bitselectselectu_absu_abs_diffu_mul_hiu_mad_hi\
+FlagIsProtectedFlagIsPrivateFlagIsPublicFlagIsLocalFlagIsDefinitionFlagFwdDecl\
+FlagArtificialFlagExplicitFlagPrototypedFlagObjectPointerFlagStaticMemberFlagIndirectVariable\
+FlagLValueReferenceFlagRValueReferenceFlagIsOptimizedUnspecifiedAddressBoolean\
+SignedSignedCharUnsignedUnsignedCharClassStructure\
+UnionConstTypeVolatileTypeRestrictTypeDerefPlus\
+MinusPlusUconstBitPieceSwapXderefStackValue\
+ConstuDebugInfoNoneDebugCompilationUnitDebugTypeBasicDebugTypePointerDebugTypeQualifier\
+DebugTypeArrayDebugTypeVectorDebugTypedefDebugTypeFunctionDebugTypeEnumDebugTypeComposite\
+DebugTypeMemberDebugTypeInheritanceDebugTypePtrToMemberDebugTypeTemplateDebugTypeTemplateParameterDebugTypeTemplateTemplateParameter\
+DebugTypeTemplateParameterPackDebugGlobalVariableDebugFunctionDeclarationDebugFunctionDebugLexicalBlockDebugLexicalBlockDiscriminator\
+DebugScopeDebugNoScopeDebugInlinedAtDebugLocalVariableDebugInlinedVariableDebugDeclare\
+DebugValueDebugOperationDebugExpressionDebugMacroDefDebugMacroUndefFlagIsEnumClass\
+FlagTypePassByValueFlagTypePassByReferenceAtomicTypeImportedModuleImportedDeclarationDebugImportedEntity\
+DebugSourceDebugModuleINTELFlagUnknownPhysicalLayoutIdentifierPossibleDuplicatesDebugFunctionDefinitionDebugSourceContinued\
+DebugLineDebugNoLineDebugBuildIdentifierDebugStoragePathDebugEntryPointDebugTypeMatrix\
+DebugTypeVectorIdEXTDebugTypeCooperativeMatrixKHRDebugPrintfDebugBreakMayUsePrintfArgumentInfo\
+ArgumentStorageBufferArgumentUniformArgumentPodStorageBufferArgumentPodUniformArgumentPodPushConstantArgumentSampledImage\
+ArgumentStorageImageArgumentSamplerArgumentWorkgroupSpecConstantWorkgroupSizeSpecConstantGlobalOffsetSpecConstantWorkDim\
+PushConstantGlobalOffsetPushConstantEnqueuedLocalSizePushConstantGlobalSizePushConstantRegionOffsetPushConstantNumWorkgroupsPushConstantRegionGroupOffset\
+ConstantDataStorageBufferConstantDataUniformPropertyRequiredWorkgroupSizeSpecConstantSubgroupMaxSizeArgumentPointerPushConstantArgumentPointerUniform\
+ProgramScopeVariablesStorageBufferProgramScopeVariablePointerRelocationImageArgumentInfoChannelOrderPushConstantImageArgumentInfoChannelDataTypePushConstantImageArgumentInfoChannelOrderUniformImageArgumentInfoChannelDataTypeUniform\
+ArgumentStorageTexelBufferArgumentUniformTexelBufferConstantDataPointerPushConstantProgramScopeVariablePointerPushConstantPrintfInfoPrintfBufferStorageBuffer\
+PrintfBufferPointerPushConstantNormalizedSamplerMaskPushConstantWorkgroupVariableSizeConfigurationStartCounterStopCounter\
+PushConstantsSpecializationMapEntryDescriptorSetBufferDescriptorSetImageDescriptorSetSamplerCubeFaceIndexAMD\
+CubeFaceCoordAMDTimeAMDSwizzleInvocationsAMDSwizzleInvocationsMaskedAMDWriteInvocationAMDMbcntAMD\
+InterpolateAtVertexAMDFMin3AMDUMin3AMDSMin3AMDFMax3AMDUMax3AMD\
+SMax3AMDFMid3AMDUMid3AMDSMid3AMDMIN_SADMIN_SAD_COST\
+RAW_SADARGMAXAVG_POOL2DCONV2DCONV3DDEPTHWISE_CONV2D\
+FFT2DMATMULMAX_POOL2DRFFT2DTRANSPOSE_CONV2DCLAMP\
+ERFSIGMOIDTANHADDARITHMETIC_RIGHT_SHIFTBITWISE_AND\
+BITWISE_ORBITWISE_XORINTDIVLOGICAL_ANDLOGICAL_LEFT_SHIFTLOGICAL_RIGHT_SHIFT\
+LOGICAL_ORLOGICAL_XORMAXIMUMMINIMUMMULPOW\
+SUBTABLEABSBITWISE_NOTCEILCLZ\
+COSEXPFLOORLOGLOGICAL_NOTNEGATE\
+RECIPROCALRSQRTSINSELECTEQUALGREATER\
+GREATER_EQUALREDUCE_ALLREDUCE_ANYREDUCE_MAXREDUCE_MINREDUCE_PRODUCT\
+REDUCE_SUMCONCATPADRESHAPEREVERSESLICE\
+TILETRANSPOSEGATHERSCATTERRESIZECAST\
+RESCALE";
 
 pub static SLOTS: &[Slot] = &[
     one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdScope), one(K::LiteralInteger), one(K::LiteralInteger),
@@ -3368,13 +3383,14 @@ pub static CAPABILITIES: &[C] = &[
     C::SampledCubeArray, C::DeviceEnqueue, C::Pipes, C::Float8EXT, C::CooperativeMatrixKHR, C::WorkgroupMemoryExplicitLayoutKHR,
     C::StorageBuffer16BitAccess, C::VariablePointersStorageBuffer, C::StorageBuffer8BitAccess, C::Int4TypeINTEL, C::CooperativeMatrixKHR, C::BFloat16TypeKHR,
     C::BFloat16TypeKHR, C::CooperativeMatrixKHR, C::UntypedPointersKHR, C::ImageBuffer, C::InputAttachment, C::ShaderNonUniform,
-    C::SampledBuffer, C::ShaderNonUniform, C::ImageBuffer, C::ShaderNonUniform, C::VectorAnyINTEL, C::Int8,
-    C::Subgroup2DBlockIOINTEL, C::VariableLengthArrayINTEL, C::UntypedPointersKHR, C::Float16, C::CooperativeMatrixLayoutsARM, C::CooperativeMatrixTensorAddressingNV,
-    C::CooperativeMatrixBlockLoadsNV, C::TensorsARM, C::LiteralSampler, C::Addresses, C::UntypedPointersKHR, C::Addresses,
-    C::VariablePointers, C::VariablePointersStorageBuffer, C::PhysicalStorageBufferAddresses, C::Kernel, C::ImageQuery, C::Shader,
-    C::BitInstructions, C::DerivativeControl, C::Groups, C::SparseResidency, C::PipeStorage, C::NamedBarrier,
-    C::GroupNonUniformVote, C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT,
-    C::GroupNonUniformQuad, C::GraphARM, C::FMAKHR, C::SubgroupVoteKHR, C::GroupNonUniformRotateKHR, C::RayTracingKHR,
+    C::SampledBuffer, C::ShaderNonUniform, C::ImageBuffer, C::ShaderNonUniform, C::CooperativeMatrixBlockLoadsNV, C::VectorAnyINTEL,
+    C::Int8, C::Subgroup2DBlockIOINTEL, C::VariableLengthArrayINTEL, C::UntypedPointersKHR, C::Float16, C::CooperativeMatrixLayoutsARM,
+    C::CooperativeMatrixTensorAddressingNV, C::CooperativeMatrixDecodeVectorNV, C::Float6EXT, C::Float4EXT, C::Float8UnsignedE8M0EXT, C::MXInt8EXT,
+    C::TensorsARM, C::LiteralSampler, C::Addresses, C::UntypedPointersKHR, C::Addresses, C::VariablePointers,
+    C::VariablePointersStorageBuffer, C::PhysicalStorageBufferAddresses, C::Kernel, C::ImageQuery, C::Shader, C::BitInstructions,
+    C::DerivativeControl, C::Groups, C::SparseResidency, C::PipeStorage, C::NamedBarrier, C::GroupNonUniformVote,
+    C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT, C::GroupNonUniformQuad,
+    C::GraphARM, C::BitcastExtractEXT, C::FMAKHR, C::SubgroupVoteKHR, C::GroupNonUniformRotateKHR, C::RayTracingKHR,
     C::RayQueryKHR, C::DotProduct, C::ReplicatedCompositesEXT, C::TextureSampleWeightedQCOM, C::TextureBoxFilterQCOM, C::TextureBlockMatchQCOM,
     C::CooperativeMatrixConversionQCOM, C::TextureBlockMatch2QCOM, C::FragmentMaskAMD, C::ShaderClockKHR, C::AbortKHR, C::ShaderInvocationReorderNV,
     C::RayTracingMotionBlurNV, C::ImageFootprintNV, C::CooperativeVectorNV, C::LongVectorEXT, C::CooperativeVectorTrainingNV, C::CooperativeMatrixConversionsNV,
@@ -3422,47 +3438,48 @@ pub static WORDS: &[&str] = &[
     "HitKindNV", "SPV_NV_ray_tracing_motion_blur", "IncomingRayFlagsNV", "SPV_NV_linear_swept_spheres", "SPV_NV_shader_sm_builtins", "SPV_NV_cluster_acceleration_structure",
     "SPV_KHR_ray_cull_mask", "QueueFamilyKHR", "PartitionedReduceNV", "PartitionedInclusiveScanNV", "PartitionedExclusiveScanNV", "SPV_AMD_shader_ballot",
     "SPV_ARM_core_builtins", "SPV_EXT_shader_tile_image", "SPV_ARM_tensors", "SPV_ARM_graph", "SPV_ARM_cooperative_matrix_layouts", "SPV_EXT_float8",
-    "SPV_KHR_workgroup_memory_explicit_layout", "SPV_KHR_subgroup_vote", "SPV_KHR_16bit_storage", "StorageUniformBufferBlock16", "StorageUniform16", "SPV_KHR_shader_atomic_counter_ops",
-    "SPV_KHR_8bit_storage", "SPV_KHR_ray_query", "SPV_KHR_untyped_pointers", "SPV_KHR_ray_query", "SPV_KHR_ray_tracing", "SPV_QCOM_tile_shading",
-    "SPV_QCOM_cooperative_matrix_conversion", "SPV_AMD_gpu_shader_half_float_fetch", "SPV_AMD_texture_gather_bias_lod", "SPV_AMD_shader_fragment_mask", "SPV_AMD_shader_image_load_store_lod", "SPV_EXT_shader_image_int64",
-    "SPV_KHR_shader_clock", "SPV_AMDX_shader_enqueue", "SPV_KHR_quad_control", "SPV_INTEL_int4", "SPV_KHR_bfloat16", "SPV_KHR_abort",
-    "SPV_EXT_descriptor_heap", "SPV_KHR_constant_data", "SPV_KHR_poison_freeze", "SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2", "ShaderViewportIndexLayerNV",
-    "SPV_NV_shader_image_footprint", "FragmentBarycentricNV", "ComputeDerivativeGroupQuadsNV", "ShadingRateNV", "SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned",
-    "GroupNonUniformPartitionedNV", "ShaderNonUniformEXT", "RuntimeDescriptorArrayEXT", "InputAttachmentArrayDynamicIndexingEXT", "UniformTexelBufferArrayDynamicIndexingEXT", "StorageTexelBufferArrayDynamicIndexingEXT",
-    "UniformBufferArrayNonUniformIndexingEXT", "SampledImageArrayNonUniformIndexingEXT", "StorageBufferArrayNonUniformIndexingEXT", "StorageImageArrayNonUniformIndexingEXT", "InputAttachmentArrayNonUniformIndexingEXT", "UniformTexelBufferArrayNonUniformIndexingEXT",
-    "StorageTexelBufferArrayNonUniformIndexingEXT", "SPV_KHR_ray_tracing_position_fetch", "VulkanMemoryModelKHR", "VulkanMemoryModelDeviceScopeKHR", "PhysicalStorageBufferAddressesEXT", "ComputeDerivativeGroupLinearNV",
-    "SPV_NV_cooperative_matrix", "SPV_EXT_demote_to_helper_invocation", "DemoteToHelperInvocationEXT", "SPV_NV_displacement_micromap", "SPV_EXT_opacity_micromap", "SPV_NV_shader_invocation_reorder",
-    "SPV_EXT_shader_invocation_reorder", "SPV_NV_bindless_texture", "SPV_NV_cooperative_vector", "SPV_NV_shader_atomic_fp16_vector", "SPV_NV_raw_access_chains", "SPV_NV_push_constant_bank",
-    "SPV_EXT_long_vector", "SPV_EXT_shader_64bit_indexing", "SPV_NV_cooperative_matrix2", "SPV_NV_tensor_addressing", "SPV_INTEL_subgroups", "SPV_INTEL_media_block_io",
-    "SPV_INTEL_float_controls2", "SPV_INTEL_shader_integer_functions2", "SPV_INTEL_inline_assembly", "SPV_EXT_shader_atomic_float_min_max", "SPV_INTEL_vector_compute", "SPV_KHR_expect_assume",
-    "SPV_INTEL_device_side_avc_motion_estimation", "SPV_INTEL_variable_length_array", "SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes", "FPGAMemoryAttributesINTEL", "SPV_INTEL_fp_fast_math_mode",
-    "SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers", "ArbitraryPrecisionIntegersINTEL", "SPV_ALTERA_arbitrary_precision_floating_point", "SPV_INTEL_arbitrary_precision_floating_point", "ArbitraryPrecisionFloatingPointINTEL",
-    "SPV_INTEL_unstructured_loop_controls", "SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls", "FPGALoopControlsINTEL", "SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses",
-    "FPGAMemoryAccessesINTEL", "SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes", "FPGAClusterAttributesINTEL", "SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse",
-    "LoopFuseINTEL", "SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control", "FPGADSPControlINTEL", "SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes",
-    "FPGAInvocationPipeliningAttributesINTEL", "SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location", "FPGABufferLocationINTEL", "SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point",
-    "ArbitraryPrecisionFixedPointINTEL", "SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes", "USMStorageClassesINTEL", "SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned",
-    "RuntimeAlignedAttributeINTEL", "SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes", "IOPipesINTEL", "SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes",
-    "BlockingPipesINTEL", "SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg", "FPGARegINTEL", "SPV_KHR_integer_dot_product", "DotProductInputAllKHR",
-    "DotProductInput4x8BitKHR", "DotProductInput4x8BitPackedKHR", "DotProductKHR", "SPV_KHR_cooperative_matrix", "SPV_EXT_replicated_composites", "SPV_KHR_bit_instructions",
-    "SPV_KHR_subgroup_rotate", "SPV_KHR_float_controls2", "SPV_KHR_fma", "SPV_EXT_shader_atomic_float_add", "SPV_INTEL_long_composites", "SPV_EXT_optnone",
-    "SPV_INTEL_optnone", "SPV_EXT_shader_atomic_float16_add", "SPV_INTEL_debug_module", "SPV_INTEL_bfloat16_conversion", "SPV_INTEL_split_barrier", "SPV_EXT_arithmetic_fence",
-    "FPGAClusterAttributesV2INTEL", "SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence", "TaskSequenceINTEL", "SPV_INTEL_fp_max_error", "SPV_ALTERA_fpga_latency_control",
-    "SPV_INTEL_fpga_latency_control", "FPGALatencyControlINTEL", "SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces", "FPGAArgumentInterfacesINTEL", "SPV_INTEL_global_variable_host_access",
-    "SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations", "GlobalVariableFPGADecorationsINTEL", "SPV_INTEL_subgroup_buffer_prefetch", "SPV_INTEL_2d_block_io", "SPV_INTEL_subgroup_matrix_multiply_accumulate",
-    "SPV_INTEL_ternary_bitwise_function", "SPV_INTEL_function_variants", "SPV_KHR_uniform_group_instructions", "SPV_INTEL_tensor_float32_conversion", "SPV_INTEL_masked_gather_scatter", "SPV_INTEL_cache_controls",
-    "SPV_INTEL_maximum_registers", "SPV_INTEL_bindless_images", "SPV_VALVE_mixed_float_dot_product", "PackedVectorFormat4x8BitKHR", "InitOnDeviceReprogramINTEL", "InitOnDeviceResetINTEL",
-    "SPV_KHR_terminate_invocation", "SPV_KHR_relaxed_extended_instruction", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "OpSDotKHR", "OpUDotKHR",
-    "OpSUDotKHR", "OpSDotAccSatKHR", "OpUDotAccSatKHR", "OpSUDotAccSatKHR", "OpTypeCooperativeVectorNV", "OpGroupNonUniformPartitionNV",
-    "OpReportIntersectionNV", "SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "SPV_NV_displacement_micromap", "OpTypeAccelerationStructureNV",
-    "OpRayQueryGetClusterIdNV", "OpDemoteToHelperInvocationEXT", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", "OpDecorateStringGOOGLE", "OpMemberDecorateStringGOOGLE",
-    "OpArbitraryFloatSinCosPiINTEL", "OpArbitraryFloatCastINTEL", "OpArbitraryFloatCastFromIntINTEL", "OpArbitraryFloatCastToIntINTEL", "OpArbitraryFloatAddINTEL", "OpArbitraryFloatSubINTEL",
-    "OpArbitraryFloatMulINTEL", "OpArbitraryFloatDivINTEL", "OpArbitraryFloatGTINTEL", "OpArbitraryFloatGEINTEL", "OpArbitraryFloatLTINTEL", "OpArbitraryFloatLEINTEL",
-    "OpArbitraryFloatEQINTEL", "OpArbitraryFloatRecipINTEL", "OpArbitraryFloatRSqrtINTEL", "OpArbitraryFloatCbrtINTEL", "OpArbitraryFloatHypotINTEL", "OpArbitraryFloatSqrtINTEL",
-    "OpFixedSqrtINTEL", "OpFixedRecipINTEL", "OpFixedRsqrtINTEL", "OpFixedSinINTEL", "OpFixedCosINTEL", "OpFixedSinCosINTEL",
-    "OpFixedSinPiINTEL", "OpFixedCosPiINTEL", "OpFixedSinCosPiINTEL", "OpFixedLogINTEL", "OpFixedExpINTEL", "OpPtrCastToCrossWorkgroupINTEL",
-    "OpCrossWorkgroupCastToPtrINTEL", "OpReadPipeBlockingINTEL", "OpWritePipeBlockingINTEL", "OpFPGARegINTEL", "OpTaskSequenceCreateINTEL", "OpTaskSequenceAsyncINTEL",
-    "OpTaskSequenceGetINTEL", "OpTaskSequenceReleaseINTEL", "OpTypeTaskSequenceINTEL", "SPV_AMD_gcn_shader", "SPV_AMD_shader_trinary_minmax"
+    "SPV_EXT_ocp_microscaling_types", "SPV_KHR_workgroup_memory_explicit_layout", "SPV_KHR_subgroup_vote", "SPV_KHR_16bit_storage", "StorageUniformBufferBlock16", "StorageUniform16",
+    "SPV_KHR_shader_atomic_counter_ops", "SPV_KHR_8bit_storage", "SPV_KHR_ray_query", "SPV_KHR_untyped_pointers", "SPV_KHR_ray_query", "SPV_KHR_ray_tracing",
+    "SPV_QCOM_tile_shading", "SPV_QCOM_cooperative_matrix_conversion", "SPV_AMD_gpu_shader_half_float_fetch", "SPV_AMD_texture_gather_bias_lod", "SPV_AMD_shader_fragment_mask", "SPV_AMD_shader_image_load_store_lod",
+    "SPV_EXT_shader_image_int64", "SPV_KHR_shader_clock", "SPV_AMDX_shader_enqueue", "SPV_KHR_quad_control", "SPV_INTEL_int4", "SPV_KHR_bfloat16",
+    "SPV_KHR_abort", "SPV_EXT_descriptor_heap", "SPV_KHR_constant_data", "SPV_KHR_poison_freeze", "SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2",
+    "ShaderViewportIndexLayerNV", "SPV_NV_shader_image_footprint", "FragmentBarycentricNV", "ComputeDerivativeGroupQuadsNV", "ShadingRateNV", "SPV_NV_shader_subgroup_partitioned",
+    "SPV_EXT_shader_subgroup_partitioned", "GroupNonUniformPartitionedNV", "ShaderNonUniformEXT", "RuntimeDescriptorArrayEXT", "InputAttachmentArrayDynamicIndexingEXT", "UniformTexelBufferArrayDynamicIndexingEXT",
+    "StorageTexelBufferArrayDynamicIndexingEXT", "UniformBufferArrayNonUniformIndexingEXT", "SampledImageArrayNonUniformIndexingEXT", "StorageBufferArrayNonUniformIndexingEXT", "StorageImageArrayNonUniformIndexingEXT", "InputAttachmentArrayNonUniformIndexingEXT",
+    "UniformTexelBufferArrayNonUniformIndexingEXT", "StorageTexelBufferArrayNonUniformIndexingEXT", "SPV_KHR_ray_tracing_position_fetch", "VulkanMemoryModelKHR", "VulkanMemoryModelDeviceScopeKHR", "PhysicalStorageBufferAddressesEXT",
+    "ComputeDerivativeGroupLinearNV", "SPV_NV_cooperative_matrix", "SPV_EXT_demote_to_helper_invocation", "DemoteToHelperInvocationEXT", "SPV_NV_displacement_micromap", "SPV_EXT_opacity_micromap",
+    "SPV_NV_shader_invocation_reorder", "SPV_EXT_shader_invocation_reorder", "SPV_NV_bindless_texture", "SPV_NV_cooperative_vector", "SPV_NV_shader_atomic_fp16_vector", "SPV_NV_raw_access_chains",
+    "SPV_NV_push_constant_bank", "SPV_EXT_long_vector", "SPV_EXT_shader_64bit_indexing", "SPV_NV_cooperative_matrix2", "SPV_NV_tensor_addressing", "SPV_NV_cooperative_matrix_decode_vector",
+    "SPV_INTEL_subgroups", "SPV_INTEL_media_block_io", "SPV_INTEL_float_controls2", "SPV_INTEL_shader_integer_functions2", "SPV_INTEL_inline_assembly", "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_INTEL_vector_compute", "SPV_KHR_expect_assume", "SPV_INTEL_device_side_avc_motion_estimation", "SPV_INTEL_variable_length_array", "SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes",
+    "FPGAMemoryAttributesINTEL", "SPV_INTEL_fp_fast_math_mode", "SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers", "ArbitraryPrecisionIntegersINTEL", "SPV_ALTERA_arbitrary_precision_floating_point",
+    "SPV_INTEL_arbitrary_precision_floating_point", "ArbitraryPrecisionFloatingPointINTEL", "SPV_INTEL_unstructured_loop_controls", "SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls", "FPGALoopControlsINTEL",
+    "SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses", "FPGAMemoryAccessesINTEL", "SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes", "FPGAClusterAttributesINTEL",
+    "SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse", "LoopFuseINTEL", "SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control", "FPGADSPControlINTEL",
+    "SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes", "FPGAInvocationPipeliningAttributesINTEL", "SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location", "FPGABufferLocationINTEL",
+    "SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point", "ArbitraryPrecisionFixedPointINTEL", "SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes", "USMStorageClassesINTEL",
+    "SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned", "RuntimeAlignedAttributeINTEL", "SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes", "IOPipesINTEL",
+    "SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes", "BlockingPipesINTEL", "SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg", "FPGARegINTEL",
+    "SPV_KHR_integer_dot_product", "DotProductInputAllKHR", "DotProductInput4x8BitKHR", "DotProductInput4x8BitPackedKHR", "DotProductKHR", "SPV_KHR_cooperative_matrix",
+    "SPV_EXT_replicated_composites", "SPV_KHR_bit_instructions", "SPV_KHR_subgroup_rotate", "SPV_KHR_float_controls2", "SPV_KHR_fma", "SPV_EXT_shader_atomic_float_add",
+    "SPV_INTEL_long_composites", "SPV_EXT_optnone", "SPV_INTEL_optnone", "SPV_EXT_shader_atomic_float16_add", "SPV_INTEL_debug_module", "SPV_INTEL_bfloat16_conversion",
+    "SPV_INTEL_split_barrier", "SPV_EXT_arithmetic_fence", "FPGAClusterAttributesV2INTEL", "SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence", "TaskSequenceINTEL",
+    "SPV_INTEL_fp_max_error", "SPV_ALTERA_fpga_latency_control", "SPV_INTEL_fpga_latency_control", "FPGALatencyControlINTEL", "SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces",
+    "FPGAArgumentInterfacesINTEL", "SPV_INTEL_global_variable_host_access", "SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations", "GlobalVariableFPGADecorationsINTEL", "SPV_INTEL_subgroup_buffer_prefetch",
+    "SPV_INTEL_2d_block_io", "SPV_INTEL_subgroup_matrix_multiply_accumulate", "SPV_INTEL_ternary_bitwise_function", "SPV_INTEL_function_variants", "SPV_KHR_uniform_group_instructions", "SPV_INTEL_tensor_float32_conversion",
+    "SPV_INTEL_masked_gather_scatter", "SPV_INTEL_cache_controls", "SPV_INTEL_maximum_registers", "SPV_INTEL_bindless_images", "SPV_VALVE_mixed_float_dot_product", "PackedVectorFormat4x8BitKHR",
+    "InitOnDeviceReprogramINTEL", "InitOnDeviceResetINTEL", "SPV_KHR_terminate_invocation", "SPV_KHR_relaxed_extended_instruction", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query",
+    "OpSDotKHR", "OpUDotKHR", "OpSUDotKHR", "OpSDotAccSatKHR", "OpUDotAccSatKHR", "OpSUDotAccSatKHR",
+    "OpTypeCooperativeVectorNV", "OpGroupNonUniformPartitionNV", "OpReportIntersectionNV", "SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query",
+    "SPV_NV_displacement_micromap", "OpTypeAccelerationStructureNV", "OpRayQueryGetClusterIdNV", "OpDemoteToHelperInvocationEXT", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
+    "OpDecorateStringGOOGLE", "OpMemberDecorateStringGOOGLE", "OpArbitraryFloatSinCosPiINTEL", "OpArbitraryFloatCastINTEL", "OpArbitraryFloatCastFromIntINTEL", "OpArbitraryFloatCastToIntINTEL",
+    "OpArbitraryFloatAddINTEL", "OpArbitraryFloatSubINTEL", "OpArbitraryFloatMulINTEL", "OpArbitraryFloatDivINTEL", "OpArbitraryFloatGTINTEL", "OpArbitraryFloatGEINTEL",
+    "OpArbitraryFloatLTINTEL", "OpArbitraryFloatLEINTEL", "OpArbitraryFloatEQINTEL", "OpArbitraryFloatRecipINTEL", "OpArbitraryFloatRSqrtINTEL", "OpArbitraryFloatCbrtINTEL",
+    "OpArbitraryFloatHypotINTEL", "OpArbitraryFloatSqrtINTEL", "OpFixedSqrtINTEL", "OpFixedRecipINTEL", "OpFixedRsqrtINTEL", "OpFixedSinINTEL",
+    "OpFixedCosINTEL", "OpFixedSinCosINTEL", "OpFixedSinPiINTEL", "OpFixedCosPiINTEL", "OpFixedSinCosPiINTEL", "OpFixedLogINTEL",
+    "OpFixedExpINTEL", "OpPtrCastToCrossWorkgroupINTEL", "OpCrossWorkgroupCastToPtrINTEL", "OpReadPipeBlockingINTEL", "OpWritePipeBlockingINTEL", "OpFPGARegINTEL",
+    "OpTaskSequenceCreateINTEL", "OpTaskSequenceAsyncINTEL", "OpTaskSequenceGetINTEL", "OpTaskSequenceReleaseINTEL", "OpTypeTaskSequenceINTEL", "SPV_AMD_gcn_shader",
+    "SPV_AMD_shader_trinary_minmax"
 ];
 
 pub static GENERATORS: &[(u32, &str)] = &[

@@ -9,6 +9,9 @@ pub struct FloatFormat {
 }
 
 impl FloatFormat {
+    pub const E2M1: Self = Self { exponent_bits: 2, fraction_bits: 1 };
+    pub const E2M3: Self = Self { exponent_bits: 2, fraction_bits: 3 };
+    pub const E3M2: Self = Self { exponent_bits: 3, fraction_bits: 2 };
     pub const E4M3: Self = Self { exponent_bits: 4, fraction_bits: 3 };
     pub const E5M2: Self = Self { exponent_bits: 5, fraction_bits: 2 };
     pub const BFLOAT16: Self = Self { exponent_bits: 8, fraction_bits: 7 };
@@ -24,10 +27,12 @@ impl FloatFormat {
         (1 << (self.exponent_bits - 1)) - 1
     }
 
-    /// The bits that follow those of the largest finite number. E4M3 has no infinity, and one NaN.
+    /// The bits that follow those of the largest finite number. E4M3 has only a NaN, and the narrower have nothing.
     fn first_special(self) -> u64 {
         if self == Self::E4M3 {
             0x7f
+        } else if self.width() < 8 {
+            1 << (self.width() - 1)
         } else {
             ((1 << self.exponent_bits) - 1) << self.fraction_bits
         }
@@ -77,7 +82,7 @@ impl FloatFormat {
                 None => exponent += 4,
             }
         }
-        Some(self.encode(significand, exponent))
+        Some(self.encode(significand, exponent)).filter(|bits| bits >> (self.width() - 1) == 0)
     }
 
     pub fn print(self, bits: u64, out: &mut Buffer) {
@@ -101,6 +106,13 @@ impl FloatFormat {
         trim_fraction(out);
         write!(out, "p{:+}", exponent + i64::from(top));
     }
+}
+
+pub fn print_as_hex(value: f64, out: &mut Buffer) {
+    if value < 0.0 {
+        out.push("-");
+    }
+    FloatFormat::DOUBLE.print_hex(value.abs().to_bits(), out);
 }
 
 /// Prints a number that is not negative as C's `%g` does, to `precision` significant digits.

@@ -188,6 +188,11 @@ impl Lister {
             (Op::TypeFloat, &[_, encoding]) => note.push(match FPEncoding(encoding) {
                 FPEncoding::Float8E4M3EXT => "floate4m3_t",
                 FPEncoding::Float8E5M2EXT => "floate5m2_t",
+                FPEncoding::Float6E2M3EXT => "floate2m3_t",
+                FPEncoding::Float6E3M2EXT => "floate3m2_t",
+                FPEncoding::Float4E2M1EXT => "floate2m1_t",
+                FPEncoding::Float8UnsignedE8M0EXT => "floatue8m0_t",
+                FPEncoding::MXInt8EXT => "floatmxint8_t",
                 _ => "bfloat16_t",
             }),
             (Op::TypeVector, &[component, count]) => {

@@ -1,13 +1,20 @@
 //! Literal numbers, whose spelling and size depend on their type.
 
 use super::buffer::Buffer;
-use super::float::FloatFormat;
+use super::float::{FloatFormat, print_as_hex};
 use crate::FPEncoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberType {
-    Integer { width: u8, signed: bool },
+    Integer {
+        width: u8,
+        signed: bool,
+    },
     Float(FloatFormat),
+    /// A byte that is a biased exponent alone.
+    PowerOfTwo,
+    /// A signed byte that counts sixty-fourths.
+    Fixed,
 }
 
 impl NumberType {
@@ -28,6 +35,11 @@ impl NumberType {
             (16, Some(FPEncoding::BFloat16KHR)) => FloatFormat::BFLOAT16,
             (8, Some(FPEncoding::Float8E4M3EXT)) => FloatFormat::E4M3,
             (8, Some(FPEncoding::Float8E5M2EXT)) => FloatFormat::E5M2,
+            (6, Some(FPEncoding::Float6E2M3EXT)) => FloatFormat::E2M3,
+            (6, Some(FPEncoding::Float6E3M2EXT)) => FloatFormat::E3M2,
+            (4, Some(FPEncoding::Float4E2M1EXT)) => FloatFormat::E2M1,
+            (8, Some(FPEncoding::Float8UnsignedE8M0EXT)) => return Some(Self::PowerOfTwo),
+            (8, Some(FPEncoding::MXInt8EXT)) => return Some(Self::Fixed),
             _ => return None,
         }))
     }
@@ -36,6 +48,7 @@ impl NumberType {
         match self {
             Self::Integer { width, .. } => width.into(),
             Self::Float(format) => format.width(),
+            Self::PowerOfTwo | Self::Fixed => 8,
         }
     }
 
@@ -57,6 +70,14 @@ impl NumberType {
                 let bits = hex.map_or_else(|| format.parse_decimal(magnitude), |digits| format.parse_hex(digits))?;
                 return Some(u64::from(negative) << (format.width() - 1) | bits);
             }
+            Self::PowerOfTwo => {
+                let biased = Self::Float(FloatFormat::DOUBLE).parse(text)? >> 52;
+                return u8::try_from(biased as i64 - 1023 + 127).ok().map(u64::from);
+            }
+            Self::Fixed => {
+                let value = f64::from_bits(Self::Float(FloatFormat::DOUBLE).parse(text)?);
+                return i8::try_from((value * 64.0) as i64).ok().map(|count| u64::from(count as u8));
+            }
         };
         let radix = if magnitude.starts_with('0') { 8 } else { 10 };
         let value = u64::from_str_radix(hex.unwrap_or(magnitude), hex.map_or(radix, |_| 16)).ok()?;
@@ -75,6 +96,8 @@ impl NumberType {
         let bits = words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
         match self {
             Self::Float(format) => format.print(bits, out),
+            Self::PowerOfTwo => print_as_hex(2f64.powi(i32::from(bits as u8) - 127), out),
+            Self::Fixed => print_as_hex(f64::from(bits as i8) / 64.0, out),
             Self::Integer { signed, .. } => {
                 let value = if words.len() == 1 { i64::from(bits as i32) } else { bits as i64 };
                 if signed && value < 0 {
@@ -92,7 +115,7 @@ impl std::fmt::Display for NumberType {
         match self {
             Self::Integer { width, signed: true } => write!(f, "a signed integer of {width} bits"),
             Self::Integer { width, signed: false } => write!(f, "an unsigned integer of {width} bits"),
-            Self::Float(format) => write!(f, "a float of {} bits", format.width()),
+            _ => write!(f, "a float of {} bits", self.width()),
         }
     }
 }

@@ -90,6 +90,7 @@ impl Glsl<'_> {
             Scalar::F16 => ("float16_t", "f16"),
             Scalar::F32 => ("float", ""),
             Scalar::F64 => ("double", "d"),
+            small => return Err(Diagnostic::unsupported(Span::NONE, small.glsl_name())),
         })
     }
 

@@ -161,13 +161,20 @@ pub fn lower_matrix_transfers(module: &mut Module) -> Result<()> {
         let (Op::Raw(raw), &[pointer, ref rest @ ..]) = (b.function[inst].op, b.function.operands(inst)) else {
             return Ok(Rewrite::Keep);
         };
-        let row = match (b.module.raws[raw].core(), rest.len()) {
-            (Some(spirv::Op::CooperativeMatrixLoadKHR), 2) => Native::LoadMatrix,
-            (Some(spirv::Op::CooperativeMatrixStoreKHR), 3) => Native::StoreMatrix,
+        let (row, count) = match (b.module.raws[raw].core(), rest.len()) {
+            (Some(spirv::Op::CooperativeMatrixLoadKHR), 2..) => (Native::LoadMatrix, 2),
+            (Some(spirv::Op::CooperativeMatrixStoreKHR), 3..) => (Native::StoreMatrix, 3),
             _ => return Ok(Rewrite::Keep),
         };
         let Some((Op::Element, path)) = b.function.definition(pointer) else { return Ok(Rewrite::Keep) };
-        let operands = [path, rest].concat();
+        let operands = [path, &rest[..count]].concat();
+        // A scope follows where the access is coherent, which GLSL says of the whole buffer.
+        if rest.len() > count
+            && let Some(global) = b.function.root(pointer).as_global()
+            && b.module.pointer_of(global).space == ir::Space::StorageBuffer
+        {
+            b.module.globals[global].access |= ir::Access::COHERENT;
+        }
         Ok(Rewrite::Replace(row.emit(b, b.function[inst].ty, &operands)))
     })
 }

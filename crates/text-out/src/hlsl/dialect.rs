@@ -69,6 +69,7 @@ impl Hlsl<'_> {
             Scalar::F16 => "half",
             Scalar::F32 => "float",
             Scalar::F64 => "double",
+            small => return Err(Diagnostic::unsupported(Span::NONE, small.glsl_name())),
         })
     }
 }

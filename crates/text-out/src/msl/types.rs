@@ -41,6 +41,7 @@ impl Types<'_> {
             Scalar::F16 => "half",
             Scalar::F32 => "float",
             Scalar::F64 => return Err(Diagnostic::error(Span::NONE, "Metal has no 64-bit floats")),
+            small => return Err(Diagnostic::unsupported(Span::NONE, small.glsl_name())),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Checks calls of the functions on textures and images.
 
+pub mod footprint;
 mod lower;
 pub mod name;
 mod parameters;
@@ -40,7 +41,7 @@ impl ImageCall {
     }
 }
 
-pub fn texture_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
+pub fn texture_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &[Expr]) -> Result<Option<Expr>> {
     let Some((op, form, gate)) = parse(name.text) else { return Ok(None) };
     let span = name.span;
     cx.dialect.require(gate, name.text, span)?;
@@ -109,6 +110,7 @@ fn image_argument(
 ) -> Result<Option<ImageType>> {
     let wants_storage = form.contains(Form::IMAGE);
     Ok(match program.object_data(program.type_of(argument)) {
+        Some(TypeData::Image(image)) if image.dim == Dim::TileImageDataEXT => None,
         Some(TypeData::Combined(image)) if !wants_storage => Some(image),
         Some(TypeData::Image(image)) if image.storage => {
             let fits = wants_storage && form.contains(Form::SUBPASS) == (image.dim == Dim::SubpassData);
