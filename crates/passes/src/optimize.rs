@@ -24,7 +24,12 @@ const DEEPEST_INLINED: usize = limits::BLOCK_DEPTH.max / 4;
 
 /// Inlines, cleans each function that remains, and drops what is then unused.
 pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
-    let unrolling = if goal == Goal::Speed { Unrolling::Requested } else { Unrolling::Never };
+    let unrolling = match goal {
+        // DXC obeys every request, which can decide what resources a shader uses.
+        Goal::Speed if module.origin.language == spirv::SourceLanguage::HLSL => Unrolling::Requested,
+        Goal::Speed => Unrolling::Innermost,
+        Goal::Size => Unrolling::Never,
+    };
     // How many instructions the extra copies of one function may add.
     let budget = if goal == Goal::Speed { 20_000 } else { 8 };
     module.remove_unused_functions()?;

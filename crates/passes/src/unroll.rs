@@ -15,6 +15,8 @@ const MOST_INSTRUCTIONS: usize = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unrolling {
     Never,
+    /// Those requested that hold no loop, or none any more. Copies of a loop cost much and gain little.
+    Innermost,
     Requested,
     /// Whatever the user has not forbidden.
     Always,
@@ -31,6 +33,10 @@ pub fn unroll(
     let flags = b.function[inst].attributes.flags;
     let is_wanted = match unrolling {
         Unrolling::Never => false,
+        Unrolling::Innermost => {
+            let is_loop = |inner: Inst| matches!(b.function[inner].op, Op::Loop { .. });
+            flags.contains(Flags::EXPAND) && !b.function.walk_block(body).any(is_loop)
+        }
         Unrolling::Requested => flags.contains(Flags::EXPAND),
         Unrolling::Always => !flags.contains(Flags::DONT_EXPAND),
     };

@@ -1,4 +1,4 @@
-//! What constants of the small floats come to, and where long vectors lie in a buffer.
+//! What constants of the small floats come to, where long vectors lie in a buffer, and how kernels are unrolled.
 
 use hachure::{Optimization, Target};
 
@@ -50,5 +50,18 @@ fn a_long_vector_is_aligned_as_four_lanes() {
         }
         let host = String::from_utf8(write(&shader, &Target::CStructs, Optimization::None)).unwrap();
         assert!(host.contains("float b[5];") && host.contains("uint16_t c;"), "{host}");
+    }
+}
+
+#[test]
+fn a_nest_of_loops_is_unrolled_only_as_a_whole() {
+    for (bound, loops) in [("3", 0), ("n", 2)] {
+        let source = format!(
+            "{HEAD} #extension GL_EXT_control_flow_attributes : require
+            layout(constant_id = 0) const int n = 3; layout(binding = 0) buffer B {{ int o[]; }};
+            void main() {{ [[unroll]] for (int i = 0; i < 4; i++) [[unroll]] for (int j = 0; j < {bound}; j++) o[i] += j; }}"
+        );
+        let text = assembly(&read("a.comp", source.as_bytes()), Optimization::Speed);
+        assert_eq!(text.lines().filter(|line| line.ends_with(" Unroll")).count(), loops, "{text}");
     }
 }
