@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use drop_in::glslang::{Settled, declared_stage};
-use hachure::{Diagnostic, Language, Severity, Shader, Target};
+use hachure::{Diagnostic, Language, Severity, Target};
 
 use crate::include::Includes;
 use crate::kinds::Kind;
