@@ -1,7 +1,11 @@
 /** The hachure shader compiler, in WebAssembly. It imports only types, so this file and the module are all that a page needs. */
 
 import type {
+  Analysis,
+  Completion,
+  Cursor,
   EntryPoint,
+  Hover,
   Messages,
   OptionDescription,
   Options,
@@ -18,16 +22,21 @@ export type * from "./types.js";
 
 type Source = string | Uint8Array;
 
+/** For checked headers. A module's memory never shrinks, so this is less than the C library's default. */
+const KEPT_BYTES = 128 << 20;
+
+/** It checks a header only once, however many shaders include it, so keep one for all compilations. */
 export class Compiler {
   /** Every option of this build, with its help and its values. */
   readonly options: readonly OptionDescription[];
   readonly #wasm: Exports;
-  /** The default options, of which each call takes a copy. */
+  /** The default options, which keep the checked headers. Each call takes a copy, which shares them. */
   readonly #base: number;
 
   private constructor(wasm: Exports) {
     this.#wasm = wasm;
     this.#base = wasm.hachure_options_new();
+    wasm.hachure_options_set_memory(this.#base, KEPT_BYTES);
     const listed = Call.run(wasm, (call) => json<OptionDescription[]>(call, owned(call, wasm.hachure_options_list())));
     this.options = (listed ?? []).map((option) => ({ ...option, key: camelCase(option.name) }));
   }
@@ -91,9 +100,36 @@ export class Compiler {
     });
   }
 
-  /** Calls one of the functions that take a file, perhaps a target, and options. */
-  #ask(call: Call, what: `hachure_${string}`, name: string, source: Source, options: Options, ...target: number[]): number {
-    return owned(call, call.wasm[what](call.string(name), ...call.lend(source), ...target, this.#handle(call, options)));
+  /** Checks HLSL, GLSL or WGSL as it is read for `target`. The source may be a header, and may have any errors. */
+  analyze(name: string, source: string, target?: string, options: Options = {}): Analysis {
+    return Call.run(this.#wasm, (call) => {
+      const result = this.#ask(call, "hachure_analyze", name, source, options, call.string(target));
+      return json<Analysis>(call, result) ?? { problems: messages(call, result).diagnostics, inactive: [] };
+    });
+  }
+
+  /** What is known of the name at the cursor. */
+  hover(name: string, source: string, cursor: Cursor, target?: string, options: Options = {}): Hover | undefined {
+    return this.#askAt<Hover | null>("hachure_hover", name, source, cursor, target, options) ?? undefined;
+  }
+
+  /** The names that may stand at the cursor, the nearest first, whatever has been typed of the word. */
+  complete(name: string, source: string, cursor: Cursor, target?: string, options: Options = {}): Completion[] {
+    return this.#askAt<Completion[]>("hachure_complete", name, source, cursor, target, options) ?? [];
+  }
+
+  #askAt<T>(what: `hachure_${string}`, name: string, source: string, cursor: Cursor, target: string | undefined, options: Options) {
+    const { file = name, offset } = cursor;
+    const text = file === name ? source : (options.files?.[file] ?? "");
+    const before = new TextEncoder().encode(text.replace(/^\uFEFF/, "").slice(0, offset));
+    return Call.run(this.#wasm, (call) => {
+      return json<T>(call, this.#ask(call, what, name, source, options, call.string(file), before.length, call.string(target)));
+    });
+  }
+
+  /** Calls one of the functions that take a file, then any `others`, and then options. */
+  #ask(call: Call, what: `hachure_${string}`, name: string, source: Source, options: Options, ...others: number[]): number {
+    return owned(call, call.wasm[what](call.string(name), ...call.lend(source), ...others, this.#handle(call, options)));
   }
 
   #handle(call: Call, { files = {}, ...settings }: Options): number {
@@ -200,7 +236,11 @@ function messages(call: Call, result: number): Messages {
 
 async function readBeside(name: string): Promise<BufferSource> {
   const url = new URL(name, import.meta.url);
-  if (url.protocol !== "file:") return (await fetch(url)).arrayBuffer();
+  if (url.protocol !== "file:") {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+    return response.arrayBuffer();
+  }
   const { readFile } = await import("node:fs/promises");
   return new Uint8Array(await readFile(url));
 }

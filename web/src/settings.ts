@@ -3,7 +3,7 @@
 /** The options of the command, by their long flags in camel case. */
 export interface Settings {
   /** The language of the input [default: by contents or extension]. */
-  from?: "hlsl" | "glsl" | "wgsl" | "spirv" | "spvasm";
+  from?: "hlsl" | "glsl" | "wgsl" | "spirv" | "spvasm" | "shadertoy";
   /** The entry point, where the input does not settle it. Given as `NAME`. */
   entry?: string;
   /** vertex, fragment, compute and so on, where the input does not settle it. Given as `STAGE`. */
@@ -28,6 +28,8 @@ export interface Settings {
   allowExtension?: string[];
   /** Clamp every index, texel coordinate and level. */
   robust?: boolean;
+  /** Start each variable that may be read before it is written as zero. */
+  zeroVariables?: boolean;
   /** Set the default of a specialization constant or override, given by id or name. Given as `CONSTANT=VALUE`. */
   specialize?: string[];
   /** Make specialization constants ordinary ones. */
@@ -54,8 +56,10 @@ export interface Settings {
   bindRegister?: string[];
   /** The set of resources that name no register space. */
   defaultSet?: number;
-  /** Read a shader written for OpenGL or WebGL: gather its loose uniforms, and assign bindings and locations. */
+  /** Read the shader as OpenGL's even where that is not plain: gather its loose uniforms, and assign bindings and locations. */
   opengl?: boolean;
+  /** The version of a file without #version, such as 100, 330 or es300 [default: 110]. Given as `VERSION`. */
+  glslVersion?: string;
   /** Give resources, inputs and outputs that lack a binding or a location the lowest free one. */
   autoMap?: boolean;
   /** Link another file into the stage. Given as `FILE`. */
@@ -72,8 +76,6 @@ export interface Settings {
   clipDepth?: "negative-one-to-one" | "zero-to-one";
   /** Write #line directives that point at the source. */
   lineDirectives?: boolean;
-  /** Start each variable that may be read before it is written as zero. */
-  zeroVariables?: boolean;
   /** Assume that comparisons, minima and maxima see no NaN. */
   ignoreNans?: boolean;
   /** Declare each array of arrays as one array. */

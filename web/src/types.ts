@@ -137,3 +137,55 @@ export interface PipelineResult extends Messages {
   stages: (Output & { stage: string; entryPoint: string })[];
   description?: PipelineDescription;
 }
+
+/** A part of a file. Offsets do not count a byte order mark. */
+export interface Place {
+  file: string;
+  /** Its start and its end, as a string is indexed. */
+  utf16: [number, number];
+  /** The same in UTF-8. */
+  bytes: [number, number];
+}
+
+/** An edit that may mend a problem. */
+export interface Fix {
+  title: string;
+  place: Place;
+  /** What takes the place of that. */
+  text: string;
+}
+
+export interface Problem extends Diagnostic {
+  /** Absent if it is about the whole file. */
+  place?: Place;
+  fix?: Fix;
+}
+
+export interface Analysis {
+  problems: Problem[];
+  /** The lines of the source that conditionals skip. */
+  inactive: Place[];
+}
+
+export interface Cursor {
+  /** One of the `files` that the source includes. Without it, the source itself. */
+  file?: string;
+  /** As a string is indexed. */
+  offset: number;
+}
+
+export interface Hover {
+  /** The name itself. */
+  place: Place;
+  /** Its declaration. Overloads have a line each. */
+  code: string;
+  /** Paragraphs of plain text: its offset, its binding, and the comment on it. */
+  notes: string[];
+}
+
+export interface Completion {
+  name: string;
+  kind: "macro" | "namespace" | "type" | "function" | "field" | "variable" | "constant" | "local" | "keyword";
+  /** Its declaration; empty if it is built in. */
+  detail: string;
+}

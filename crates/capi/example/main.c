@@ -1,4 +1,6 @@
 /* Uses each part of the interface, and fails unless it gets what it expects. */
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -78,6 +80,42 @@ static bool compiles_a_pipeline(const HachureOptions *options) {
     return gives(pipeline, "vertex_attributes") && good;
 }
 
+static bool helps_an_editor(const HachureOptions *options) {
+    const uint8_t *source = (const uint8_t *)LIT, *slip = (const uint8_t *)"float x = normalise(1);";
+    size_t at_tint = (size_t)(strstr(LIT, "tint *") - LIT);
+    bool good = gives(hachure_hover("lit.hlsl", source, strlen(LIT), NULL, at_tint, NULL, options), "float4 tint");
+    good &= gives(hachure_complete("lit.hlsl", source, strlen(LIT), NULL, at_tint, NULL, options), "\"red\"");
+    return gives(hachure_analyze("a.hlsl", slip, strlen((const char *)slip), NULL, options), "Change to `normalize`") && good;
+}
+
+/* Each thread compiles a permutation of its own. The copies of the options share what has been checked of the headers. */
+static void *compiles_a_permutation(void *shared) {
+    static atomic_int threads;
+    char macro[16];
+    snprintf(macro, sizeof macro, "RED=0.%d25", 1 + 5 * (threads++ % 2));
+    HachureOptions *options = hachure_options_clone(shared);
+    hachure_options_set(options, "define", macro);
+    hachure_options_set(options, "entry", "paint");
+    bool good = gives(hachure_compile("lit.hlsl", (const uint8_t *)LIT, strlen(LIT), "msl", options), macro + 4);
+    hachure_options_free(options);
+    return good ? shared : NULL;
+}
+
+static bool compiles_on_many_threads(void) {
+    HachureOptions *options = hachure_options_new();
+    hachure_options_set_memory(options, 16 << 20);
+    hachure_options_set_resolver(options, resolve, NULL);
+    pthread_t threads[4];
+    size_t started = 0, passed = 0;
+    while (started < 4 && pthread_create(&threads[started], NULL, compiles_a_permutation, options) == 0) started++;
+    for (size_t i = 0; i < started; i++) {
+        void *outcome = NULL;
+        passed += pthread_join(threads[i], &outcome) == 0 && outcome;
+    }
+    hachure_options_free(options);
+    return passed == 4;
+}
+
 int main(void) {
     const uint8_t *source = (const uint8_t *)LIT;
     HachureOptions *options = hachure_options_new();
@@ -85,6 +123,7 @@ int main(void) {
     hachure_options_set_resolver(options, resolve, NULL);
 
     bool good = compiles_one_stage(options) && compiles_a_pipeline(options);
+    good &= helps_an_editor(options) && compiles_on_many_threads();
     good &= gives(hachure_preprocess("lit.hlsl", source, strlen(LIT), NULL, options), "red = 0.75");
     good &= gives(hachure_entry_points("lit.hlsl", source, strlen(LIT), options), "\"place\"");
     good &= gives(hachure_options_list(), "argument-buffers");

@@ -11,7 +11,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-// How to compile.
+// How to compile. Options also keep the headers that have been checked under them, or under any of their copies, so that
+// each is checked only once. That changes no result.
 typedef struct HachureOptions HachureOptions;
 
 // What one compilation made.
@@ -76,6 +77,34 @@ typedef struct HachureSlot {
 extern "C" {
 #endif // __cplusplus
 
+// Checks HLSL, GLSL or WGSL as it is read for `target`, which may be null. The source may be a header, and may have any
+// errors. The output is a JSON object of its `problems`, with their places and fixes, and its `inactive` regions.
+struct HachureResult *hachure_analyze(const char *name,
+                                      const uint8_t *source,
+                                      size_t size,
+                                      const char *target,
+                                      const struct HachureOptions *options);
+
+// Tells of the name at the byte `offset` of `file`, which is one of the source's includes, or null for the source itself.
+// The output is a JSON object of its `place`, its declaration as `code`, and `notes`; or null.
+struct HachureResult *hachure_hover(const char *name,
+                                    const uint8_t *source,
+                                    size_t size,
+                                    const char *file,
+                                    size_t offset,
+                                    const char *target,
+                                    const struct HachureOptions *options);
+
+// Lists the names that may stand at such an offset, the nearest first, whatever has been typed of the word. The output is
+// a JSON array of `name`, `kind` and `detail`.
+struct HachureResult *hachure_complete(const char *name,
+                                       const uint8_t *source,
+                                       size_t size,
+                                       const char *file,
+                                       size_t offset,
+                                       const char *target,
+                                       const struct HachureOptions *options);
+
 // Compiles `source` for `target`, which is spelt as for `--to`. The extension of `name` may tell the language.
 // `options` may be null, here and below. The result never is; free it with `hachure_result_free`.
 struct HachureResult *hachure_compile(const char *name,
@@ -116,8 +145,13 @@ struct HachureResult *hachure_compile_pipeline(const struct HachureInput *inputs
 // The default options. Free them with `hachure_options_free`.
 struct HachureOptions *hachure_options_new(void);
 
-// A copy, to which a permutation can add. Free it with `hachure_options_free`.
+// A copy, to which a permutation can add. It shares the checked headers. Free it with `hachure_options_free`.
 struct HachureOptions *hachure_options_clone(const struct HachureOptions *options);
+
+// Forgets the headers that these options keep, and from now on forgets them whenever they have grown past about so many
+// `bytes`. The default is 512 MiB. Only the copies that are made after this share them.
+void hachure_options_set_memory(struct HachureOptions *options,
+                                size_t bytes);
 
 // `options` may be null.
 void hachure_options_free(struct HachureOptions *options);

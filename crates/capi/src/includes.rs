@@ -60,6 +60,15 @@ pub(crate) fn normalized(path: &str) -> String {
 }
 
 impl HachureOptions {
+    /// What an analysis of the source `main` calls `file`, which is that source unless it is given.
+    #[cfg(feature = "analysis")]
+    pub(crate) fn name_of(&self, file: Option<&str>, main: &str) -> String {
+        match file {
+            Some(file) if file != main && self.files.contains_key(&normalized(file)) => normalized(file),
+            _ => file.unwrap_or(main).into(),
+        }
+    }
+
     fn added(&self, name: &str, from: &str, quoting: Quoting) -> Option<Found> {
         let from = normalized(from);
         let beside = if quoting == Quoting::Quotes { Path::new(&from).parent() } else { None };

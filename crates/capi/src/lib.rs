@@ -4,6 +4,9 @@
 //! comment says otherwise, a pointer must be valid and not null, and a string ends in a NUL and is UTF-8.
 #![allow(clippy::missing_safety_doc, reason = "the one contract stands above")]
 
+#[cfg(feature = "analysis")]
+mod analysis;
+mod call;
 mod compile;
 mod includes;
 mod options;
@@ -14,6 +17,8 @@ mod wasm;
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
 
+#[cfg(feature = "analysis")]
+pub use analysis::*;
 pub use compile::*;
 pub use includes::{HachureFile, HachureIncluder, HachureResolver};
 pub use options::*;

@@ -3,16 +3,18 @@
 use std::collections::HashMap;
 use std::ffi::{c_char, c_void};
 
-use hachure::Settings;
+use hachure::{Compiler, Settings};
 use serde_json::json;
 
 use crate::includes::{Callback, normalized};
 use crate::{HachureIncluder, HachureResolver, HachureResult, bytes, text};
 
-/// How to compile.
+/// How to compile. Options also keep the headers that have been checked under them, or under any of their copies, so that
+/// each is checked only once. That changes no result.
 #[derive(Clone, Default)]
 pub struct HachureOptions {
     pub(crate) settings: Settings,
+    pub(crate) compiler: Compiler,
     /// The first mistake in setting them, which each compilation then reports.
     pub(crate) mistake: Option<String>,
     /// By their [`normalized`] names.
@@ -26,10 +28,17 @@ pub extern "C" fn hachure_options_new() -> Box<HachureOptions> {
     Box::default()
 }
 
-/// A copy, to which a permutation can add. Free it with `hachure_options_free`.
+/// A copy, to which a permutation can add. It shares the checked headers. Free it with `hachure_options_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn hachure_options_clone(options: &HachureOptions) -> Box<HachureOptions> {
     Box::new(options.clone())
+}
+
+/// Forgets the headers that these options keep, and from now on forgets them whenever they have grown past about so many
+/// `bytes`. The default is 512 MiB. Only the copies that are made after this share them.
+#[unsafe(no_mangle)]
+pub extern "C" fn hachure_options_set_memory(options: &mut HachureOptions, bytes: usize) {
+    options.compiler = Compiler::with_memory(bytes);
 }
 
 /// `options` may be null.
