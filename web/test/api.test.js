@@ -97,3 +97,31 @@ test("warnings have names, and are turned off or made errors", () => {
   assert.equal(compile({ warningsAsErrors: true }).text, undefined);
   assert.equal(compile({ warningsAsErrors: true, noWarning: ["conversion"] }).messages, "");
 });
+
+test("one compiler gives what a new one does, as its headers and macros change", async () => {
+  const source = '#include "a.h"\nfloat4 main() : SV_Target { return level(); }';
+  for (const [header, level, expected] of [["LEVEL", 0.25, /0\.25/], ["LEVEL", 0.75, /0\.75/], ["-LEVEL", 0.75, /-0\.75/]]) {
+    const options = { files: { "a.h": `float level() { return ${header}; }` }, define: [`LEVEL=${level}`] };
+    const warm = compiler.compile("a.hlsl", source, "wgsl", options);
+    assert.match(warm.text, expected);
+    assert.deepEqual(warm, (await Compiler.load()).compile("a.hlsl", source, "wgsl", options));
+  }
+});
+
+test("an analysis has the places of a string, in the source and in its includes", () => {
+  const header = "// é😀\nstruct Lamp { float range; };\nfloat reach(Lamp lamp) { return lamp.range; }";
+  const source = '#include "lamp.h" // é😀\n#if 0\nskipped\n#endif\nfloat f(Lamp lamp) { return normalise(lamp.range); }';
+  const options = { files: { "./lamp.h": header } };
+  const { problems, inactive } = compiler.analyze("a.hlsl", source, undefined, options);
+  assert.deepEqual(problems.map(({ fix }) => [source.slice(...fix.place.utf16), fix.text]), [["normalise", "normalize"]]);
+  assert.deepEqual(inactive.map(({ utf16 }) => source.slice(...utf16).trim()), ["skipped"]);
+
+  for (const [file, text] of [[undefined, source], ["./lamp.h", header]]) {
+    const cursor = { file, offset: text.lastIndexOf("range") };
+    const { code, place } = compiler.hover("a.hlsl", source, cursor, undefined, options);
+    assert.deepEqual([code, text.slice(...place.utf16)], ["float range", "range"]);
+    assert.deepEqual(compiler.complete("a.hlsl", source, cursor, undefined, options), [{ name: "range", kind: "field", detail: "float range" }]);
+  }
+  assert.equal(compiler.hover("a.hlsl", source, { offset: 1e6 }), undefined);
+  assert.match(compiler.analyze("a.hlsl", "", undefined, { optimise: 1 }).problems[0].message, /there is no option/);
+});
