@@ -42,6 +42,7 @@ impl Progress {
                 is_es: false,
                 stage,
                 is_opengl: options.opengl,
+                signs: Default::default(),
                 client: options.glslang.client,
                 combines_samplers: options.glslang.combines_samplers,
                 has_hlsl_offsets: options.glslang.hlsl_offsets,

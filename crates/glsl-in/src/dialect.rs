@@ -5,8 +5,9 @@ use ir::Stage;
 use preprocess::{TokenKind, Unit};
 
 use crate::Client;
+use crate::api::Signs;
 use crate::error::{ensure, error};
-use crate::extensions;
+use crate::{extensions, version};
 
 /// A set of stages.
 pub mod stages {
@@ -86,6 +87,7 @@ pub struct Dialect {
     pub stage: Stage,
     /// Whether the shader was written for OpenGL.
     pub is_opengl: bool,
+    pub signs: Signs,
     pub client: Client,
     /// Whether vectors in blocks are placed as in HLSL.
     pub has_hlsl_offsets: bool,
@@ -141,15 +143,11 @@ impl Dialect {
 
     /// Acts on what follows `#version`.
     pub fn set_version(&mut self, text: &str, span: Span) -> Result<()> {
-        let (number, profile) = text.split_at(text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len()));
-        self.version = number.parse().unwrap_or(0);
-        self.is_es = match (self.version, profile.trim()) {
-            (100, "") | (300 | 310 | 320, "es") => true,
-            (110 | 120 | 130 | 140, "") => false,
-            (150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460, "" | "core" | "compatibility") => false,
-            _ => return error(span, format!("GLSL has no version `{text}`")),
-        };
-        let is_older = |gate| !self.provides(gate) || profile.trim() == "compatibility";
+        let Some(is_es) = version::is_es(text) else { return error(span, format!("GLSL has no version `{text}`")) };
+        let (number, profile) = version::split(text);
+        (self.version, self.is_es) = (number, is_es);
+        self.signs.has_vulkans_version = self.provides(since(450, 310)) && profile != "core";
+        let is_older = |gate| !self.provides(gate) || profile == "compatibility";
         let is_too_old = match self.client {
             Client::Vulkan => !self.is_opengl && is_older(since(140, 310)),
             Client::OpenGl => is_older(since(330, 310)),
@@ -162,17 +160,6 @@ impl Dialect {
             "SPIR-V needs `#version {least}` or `310 es` at least, without `compatibility`"
         );
         self.is_opengl |= is_older(since(140, 310));
-        Ok(())
-    }
-
-    /// What messages call the consumer of the shader.
-    pub fn api(&self) -> &'static str {
-        if self.client.is_opengl() { "OpenGL's SPIR-V" } else { "Vulkan" }
-    }
-
-    /// Refuses `what` in a shader that is held to OpenGL's rules.
-    pub fn require_vulkan(&self, what: &str, span: Span) -> Result<()> {
-        ensure!(!self.client.is_opengl(), span, "only Vulkan has `{what}`");
         Ok(())
     }
 

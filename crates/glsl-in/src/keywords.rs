@@ -229,10 +229,14 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
     ))
 }
 
+pub fn is_name_in_opengl(word: &str) -> bool {
+    word == "sampler" || word.starts_with("texture")
+}
+
 impl Dialect {
     /// Whether `word` is one of Vulkan's types, which a shader for OpenGL may use as a name.
     pub fn is_free_in_opengl(&self, word: &str) -> bool {
-        self.is_opengl && (word == "sampler" || word.starts_with("texture"))
+        self.is_opengl && is_name_in_opengl(word)
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {

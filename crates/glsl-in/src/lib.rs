@@ -6,6 +6,7 @@
 //! The pass works on separate parts: the `tokens` of one file, and a `context` of `dialect`, `names`, `program`,
 //! `interface` and `body`. Only the `parse_` functions, which are the grammar, see the tokens.
 
+mod api;
 mod body;
 mod builtins;
 mod coherence;
@@ -30,11 +31,13 @@ mod parametric;
 mod parser;
 mod precision;
 mod program;
+mod shadertoy;
 mod slots;
 mod statement;
 mod tokens;
 mod types;
 mod unsupported;
+mod version;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -51,6 +54,8 @@ use crate::tokens::Tokens;
 
 /// The text of the input after preprocessing, unless there is an error.
 pub fn preprocess(mut input: Input<'_>, options: &Options) -> Option<String> {
+    let options = &*version::complete(options, &input.sources[input.file].text);
+    input.version = version::given(options);
     input.text(Language::Glsl, &|name| predefined(name, options))
 }
 
@@ -62,12 +67,24 @@ pub fn compile(
     stage: Option<Stage>,
     tree: Option<&mut String>,
 ) -> Option<ir::Module> {
+    let options = &*version::complete(options, &input.sources[input.file].text);
+    input.version = version::given(options);
+    let stage = if options.shadertoy { Some(Stage::Fragment) } else { stage };
+    if options.shadertoy {
+        // Its headers are checked after the inputs, which no include brings.
+        input.headers = None;
+    }
     let predefined = &|name: &str| predefined(name, options);
     let untouched = input
         .headers
         .map(|_| (input.sources.clone(), input.diagnostics.clone(), input.file));
     let Preprocessed { start, unit, mut interner, .. } =
         input.tokens_after_headers::<Header>(Language::Glsl, predefined, &(options.clone(), stage), None)?;
+    let unit = if options.shadertoy {
+        shadertoy::wrap(&mut input, unit, predefined, &mut interner)?
+    } else {
+        unit
+    };
     let mut units = vec![unit];
     for (name, bytes) in &options.linked_files {
         input.file = input.diagnostics.report(input.sources.add_bytes(name, bytes))?;
@@ -99,8 +116,14 @@ pub fn compile(
         }
         end = cx.diagnostics.report(result)?;
         if cx.diagnostics.has_errors() {
-            return None;
+            break;
         }
+    }
+    for mistake in cx.dialect.signs.mistakes() {
+        cx.diagnostics.push(mistake.clone());
+    }
+    if cx.diagnostics.has_errors() {
+        return None;
     }
     let typed = link::give_types(&mut cx);
     cx.diagnostics.report(typed)?;
@@ -124,6 +147,7 @@ fn predefined(name: &str, options: &Options) -> Option<Cow<'static, str>> {
         ("VULKAN", Client::Vulkan) | ("GL_SPIRV", Client::OpenGl) => Some(" 100".into()),
         ("VULKAN", Client::Unnamed) if !options.opengl => Some(" 100".into()),
         ("GL_SPIRV", Client::Unnamed) if options.opengl => Some(" 1".into()),
+        ("HW_PERFORMANCE", _) if options.shadertoy => Some(" 1".into()),
         _ => extensions::offered(name, options.opengl || options.glslang.client.is_opengl()).map(|_| " 1".into()),
     }
 }

@@ -5,8 +5,12 @@
 #[non_exhaustive]
 pub struct Options {
     /// Whether the shader was written for OpenGL: loose uniforms are gathered into a block, and bindings and locations
-    /// are assigned. A `#version` that is too old for Vulkan implies it.
+    /// are assigned. A shader that is plainly OpenGL's is read so without it.
     pub opengl: bool,
+    /// Whether the source is a `mainImage` for Shadertoy, which is given that site's inputs and a `main`.
+    pub shadertoy: bool,
+    /// Whether variables and `out` parameters start as zero. In the two versions of WebGL they always do.
+    pub zero_variables: bool,
     /// Whether resources without a `binding` get the lowest free one.
     pub auto_map_bindings: bool,
     /// Whether inputs and outputs without a `location` get the lowest free one.
@@ -99,6 +103,18 @@ pub enum ResourceClass {
 }
 
 impl Options {
+    /// Sets [`Self::default_version`], if there is such a version. It may also be spelt as `es300`.
+    pub fn set_default_version(&mut self, text: &str) -> Result<(), String> {
+        let spelt = match text.strip_prefix("es") {
+            Some("100") => "100".into(),
+            Some(number) => format!("{number} es"),
+            None => text.into(),
+        };
+        crate::version::is_es(&spelt).ok_or("it takes a version such as 100, 330, 450 or `300 es`")?;
+        self.default_version = Some(spelt);
+        Ok(())
+    }
+
     /// Adds `amount` to the bindings of a class, in one set or in all.
     pub fn shift(&mut self, class: ResourceClass, set: Option<u32>, amount: u32) {
         self.shifts.push((class, set, amount));

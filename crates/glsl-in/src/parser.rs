@@ -6,7 +6,7 @@ use preprocess::{DirectiveKind, Punctuation, TokenKind};
 use crate::context::Context;
 use crate::declare::parse_declaration;
 use crate::dialect::{Dialect, since, stages, with};
-use crate::error::{ensure, error};
+use crate::error::error;
 use crate::tokens::{Identifier, Mark, Tokens};
 
 /// A file's tokens, and the context that they are read into.
@@ -76,7 +76,8 @@ impl<'a> Parser<'a, '_> {
             .as_ref()
             .or(declared.as_ref())
             .or(options.default_version.as_ref());
-        self.cx.dialect.is_opengl = options.opengl || options.glslang.client.is_opengl();
+        self.cx.dialect.is_opengl =
+            options.opengl || options.glslang.client.is_opengl() || self.cx.dialect.signs.has_lapsed();
         self.cx.dialect.set_version(version.map_or("110", String::as_str), span)?;
         for (name, behavior) in &options.glslang.extensions {
             if let Some(warning) = self.cx.dialect.set_extension(name, behavior, span)? {
@@ -111,8 +112,13 @@ impl<'a> Parser<'a, '_> {
     /// A name that is being declared.
     pub fn identifier(&mut self) -> Result<Identifier<'a>> {
         let name = self.tokens.word()?;
-        let is_keyword = self.cx.dialect.is_keyword(name.text);
-        ensure!(!is_keyword, name.span, "`{}` is a keyword, and cannot be a name", name.text);
+        if self.cx.dialect.is_keyword(name.text) {
+            let refusal = Diagnostic::error(name.span, format!("`{}` is a keyword, and cannot be a name", name.text));
+            if !crate::keywords::is_name_in_opengl(name.text) {
+                return Err(refusal);
+            }
+            self.cx.dialect.require_opengl(|| refusal)?;
+        }
         Ok(name)
     }
 

@@ -33,6 +33,8 @@ pub struct Options {
     pub optimization: Optimization,
     /// Whether to clamp every index, texel coordinate and level.
     pub robust: bool,
+    /// Whether a variable that may be read before it is written starts as zero.
+    pub zero_variables: bool,
     /// Whether to keep only the first of several entry points that fit, as a source-text target needs.
     pub first_entry: bool,
     /// A new name for the entry point.

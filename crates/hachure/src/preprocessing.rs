@@ -20,6 +20,7 @@ pub(crate) fn compile(
     let input = Input {
         sources,
         file,
+        version: None,
         defines: &options.defines,
         includer,
         diagnostics,
@@ -43,6 +44,7 @@ pub(crate) fn preprocess(
         preprocessor(Input {
             sources,
             file,
+            version: None,
             defines: &options.defines,
             includer,
             diagnostics,

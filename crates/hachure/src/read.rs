@@ -43,7 +43,7 @@ impl Language {
             extension => extension
                 .parse()
                 .ok()
-                .or_else(|| extension.parse::<Stage>().ok().map(|_| Self::Glsl)),
+                .or_else(|| Stage::from_extension(extension).map(|_| Self::Glsl)),
         }
     }
 }
@@ -136,14 +136,24 @@ stages! {
 }
 
 impl Stage {
-    /// The stage that a name such as `sky.frag` or `sky.frag.glsl` tells.
+    /// The stage that a name such as `sky.frag`, `sky.fs` or `sky.frag.glsl` tells.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = Path::new(name).file_name()?.to_str()?.to_ascii_lowercase();
-        name.split_once('.')?
-            .1
-            .rsplit('.')
-            .take(2)
-            .find_map(|extension| extension.parse().ok())
+        let mut extensions = name.split_once('.')?.1.rsplit('.');
+        match (extensions.next()?, extensions.next()) {
+            ("glsl", Some(inner)) => Self::from_extension(inner),
+            (last, inner) => Self::from_extension(last).or_else(|| inner?.parse().ok()),
+        }
+    }
+
+    /// The stage of the GLSL files that have an `extension`, which is in lower case.
+    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "vs" | "vsh" => Some(Self::Vertex),
+            "gs" | "gsh" => Some(Self::Geometry),
+            "fs" | "fsh" => Some(Self::Fragment),
+            name => name.parse().ok(),
+        }
     }
 }
 

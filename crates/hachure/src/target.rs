@@ -104,11 +104,10 @@ impl Target {
             "spv" => "spirv",
             "cso" => "dxil",
             "ll" => "dxilasm",
-            "metal" => "msl",
             "json" => "reflect",
             "rs" => "rust",
             "h" => "c",
-            stage if stage.parse::<Stage>().is_ok() => "glsl",
+            stage if Stage::from_extension(stage).is_some() => "glsl",
             name => name,
         };
         name.parse().ok()
@@ -133,6 +132,7 @@ impl FromStr for Target {
             ("dxilasm", _) => Self::DxilAssembly(crate::dxil::options_for(version)?),
             #[cfg(not(feature = "dxil-out"))]
             ("dxil" | "dxilasm", _) => return Err("hachure was built without the feature `dxil-out`".into()),
+            ("metal", _) => return spelling.replacen("metal", "msl", 1).parse(),
             ("reflect", None) => Self::Reflection,
             ("rust", None) => Self::RustStructs,
             ("c", None) => Self::CStructs,

@@ -227,6 +227,7 @@ impl<'a> Writer<'a> {
         if let Body::Spirv(binary) = &self.shader.body {
             let changes_code = options.optimization != Optimization::None
                 || options.robust
+                || options.zero_variables
                 || options.spirv.strip_names
                 || options.edits.change_code();
             let changes_interface = self.shader.entry.is_some()
@@ -304,6 +305,10 @@ impl<'a> Writer<'a> {
         passes::specialize(&mut module, &options.specialize)?;
         if options.freeze_specializations {
             passes::freeze_specializations(&mut module)?;
+        }
+        // The optimiser would take an undefined value to be whatever suits it.
+        if options.zero_variables {
+            raise::zero_variables(&mut module);
         }
         // Clamping comes first, so that its arithmetic is optimised too.
         if options.robust {

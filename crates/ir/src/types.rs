@@ -430,6 +430,13 @@ impl Types {
             .is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
     }
 
+    /// Whether `ty` is made of numbers and booleans alone.
+    pub fn has_zero(&self, ty: Type) -> bool {
+        !self.contains(ty, |part| {
+            part.scalar().is_none() && !matches!(self.get(part), TypeData::Array { .. } | TypeData::Struct(_))
+        })
+    }
+
     /// Whether `test` holds for `ty` or for an element or member of it, at any depth.
     pub fn contains(&self, ty: Type, test: impl Fn(Type) -> bool) -> bool {
         if !matches!(self.get(ty), TypeData::Array { .. } | TypeData::Struct(_)) {

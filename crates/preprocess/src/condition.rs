@@ -77,7 +77,11 @@ impl Preprocessor<'_> {
         let mut depth = 0usize;
         let mut start = self.file.lexer.position();
         while self.file.lexer.skip_to_directive() {
-            let first = self.file.lexer.next(self.interner);
+            let mut first = self.file.lexer.next(self.interner);
+            // glslang takes a skipped `##else` for `#else`, and there are shaders that rely on that.
+            if self.language == Language::Glsl && first.is(Punctuation::Hash) {
+                first = self.file.lexer.next(self.interner);
+            }
             if first.kind == TokenKind::EndOfLine {
                 continue;
             }

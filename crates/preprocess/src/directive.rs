@@ -8,7 +8,7 @@ use crate::expression::evaluate;
 use crate::include::{Guard, OpenFile};
 use crate::lexer::{Lexeme, Mark};
 use crate::macros::read_text;
-use crate::preprocessor::{Preprocessor, Version};
+use crate::preprocessor::Preprocessor;
 use crate::{Directive, DirectiveKind, Language, Punctuation, Quoting, TokenKind};
 
 impl Preprocessor<'_> {
@@ -58,7 +58,7 @@ impl Preprocessor<'_> {
                 ));
             }
             "pragma" => self.pragma(line, span)?,
-            "version" if glsl => self.version(line, span).unwrap_or_else(|error| self.stop(error)),
+            "version" if glsl => self.state_version(line, span).unwrap_or_else(|error| self.stop(error)),
             "extension" if glsl => self.extension(line, span),
             _ => return Err(Diagnostic::error(span, format!("unknown directive `#{name}`"))),
         }
@@ -222,31 +222,6 @@ impl Preprocessor<'_> {
         self.pragma(&line, span)
     }
 
-    /// Defines the macros of the version. The parser judges whether there is such a version.
-    fn version(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
-        if self.begun {
-            return Err(Diagnostic::error(span, "`#version` must come before anything else"));
-        }
-        let number = line.get(..1).and_then(|number| self.spell(number).parse().ok());
-        let number = number.ok_or_else(|| Diagnostic::error(span, "expected a number after `#version`"))?;
-        let profile = line.get(1).and_then(Lexeme::word).map_or("", |word| &self.interner[word]);
-        let es = profile == "es" || number == 100;
-        self.version = Version { number, es };
-        for (name, defined) in [
-            ("GL_ES", es),
-            ("GL_FRAGMENT_PRECISION_HIGH", es || number >= 130),
-            ("GL_core_profile", !es && number >= 150),
-            ("GL_compatibility_profile", profile == "compatibility"),
-        ] {
-            if defined {
-                let name = self.interner.intern(name);
-                self.macros.define_by_text(name, " 1", self.interner);
-            }
-        }
-        self.pass_on(DirectiveKind::Version, line, span);
-        Ok(())
-    }
-
     fn extension(&mut self, line: &[Lexeme], span: Span) {
         let word = |place: usize| line.get(place).and_then(Lexeme::word).map(|word| &self.interner[word]);
         if word(0) == Some("GL_EXT_spirv_intrinsics") {
@@ -257,7 +232,7 @@ impl Preprocessor<'_> {
     }
 
     /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
-    fn pass_on(&mut self, kind: DirectiveKind, line: &[Lexeme], span: Span) {
+    pub fn pass_on(&mut self, kind: DirectiveKind, line: &[Lexeme], span: Span) {
         let kept = line
             .iter()
             .filter(|lexeme| lexeme.mark != Mark::Stray || kind != DirectiveKind::Pragma);

@@ -3,7 +3,7 @@
 use base::{Diagnostic, Interner, Result, Span, limits};
 
 use crate::lexer::Lexeme;
-use crate::preprocessor::Version;
+use crate::version::Version;
 use crate::{Punctuation as P, TokenKind};
 
 /// Takes one expression from the front of `lexemes`, whose macros have been expanded.

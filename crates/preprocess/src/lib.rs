@@ -16,6 +16,7 @@ mod sharing;
 mod spent;
 mod text;
 mod token;
+mod version;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ use preprocessor::Preprocessor;
 use sharing::Sharing;
 pub use sharing::{Checked, FrontEnd, Headers};
 pub use token::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
+pub use version::{GivenVersion, Version};
 
 /// Finds the files that `#include` names. The preprocessor reads nothing by itself.
 pub trait Includer {
@@ -56,6 +58,8 @@ pub type Predefined<'a> = &'a dyn Fn(&str) -> Option<Cow<'static, str>>;
 pub struct Input<'a> {
     pub sources: &'a mut SourceMap,
     pub file: FileId,
+    /// For GLSL, which is otherwise 1.10 until it says more.
+    pub version: Option<GivenVersion>,
     /// Macros and their bodies, defined in order. A name may have parameters, as in `SQUARE(x)`.
     pub defines: &'a [(String, String)],
     pub includer: &'a mut dyn Includer,

@@ -9,16 +9,10 @@ use crate::lexer::{self, Lexeme, Mark};
 use crate::macros::Macros;
 use crate::sharing::Sharing;
 use crate::spent::Spent;
+use crate::version::{GivenVersion, Version};
 use crate::{Includer, Input, Language, Predefined, Punctuation, Token, TokenKind, Unit};
 
 pub const PRAGMA_OPERATOR: &str = "_Pragma";
-
-/// What GLSL's `#version` says.
-#[derive(Clone, Copy)]
-pub struct Version {
-    pub number: u32,
-    pub es: bool,
-}
 
 pub struct Preprocessor<'a> {
     pub sources: &'a mut SourceMap,
@@ -36,6 +30,7 @@ pub struct Preprocessor<'a> {
     pub expansion: Expansion,
     pub expands_before_pasting: bool,
     pub version: Version,
+    pub given_version: Option<GivenVersion>,
     /// Whether any token or directive has been read.
     pub begun: bool,
     pub output: Unit,
@@ -63,7 +58,8 @@ impl<'a> Preprocessor<'a> {
             macros: Macros::new(language, predefined),
             expansion: Expansion::default(),
             expands_before_pasting: *expands_before_pasting,
-            version: Version { number: 110, es: false },
+            version: Version::FIRST,
+            given_version: input.version,
             begun: false,
             output: Unit {
                 tokens: Vec::with_capacity(limits::TOKENS.max.min(sources[*file].text.len() / 3)),
@@ -80,6 +76,7 @@ impl<'a> Preprocessor<'a> {
 
     /// Reads the file into the output. Gives the tokens that the macro `afterwards` stands for at its end.
     pub fn run(&mut self, afterwards: Option<&str>) -> Vec<Token> {
+        self.assume_version();
         self.run_from(None);
         let count = self.output.tokens.len();
         if let Some(name) = afterwards {

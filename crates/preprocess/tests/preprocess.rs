@@ -27,6 +27,7 @@ fn run(language: Language, source: &str) -> (String, String) {
     let mut input = Input {
         sources: &mut sources,
         file,
+        version: None,
         defines,
         includer: &mut Headers,
         diagnostics: &mut diagnostics,

@@ -59,6 +59,7 @@ fn checks_a_header_again_only_for_a_macro_that_it_meets() {
         let mut input = Input {
             sources,
             file,
+            version: None,
             defines: &[],
             includer: &mut Files,
             diagnostics,

@@ -86,7 +86,7 @@ impl Access<'_> {
     /// Emits the instruction with these `operands`, once for each resource that they may pick.
     fn emit(&self, b: &mut Builder<'_>, operands: &[Value]) -> Result<()> {
         let Some(pick) = find_pick(b, self.chosen, operands) else {
-            let value = copy(b, self.inst, operands);
+            let value = b.copy_with(self.inst, operands);
             if let Some(result) = self.result {
                 b.op(Op::Store, &[result, value]);
             }
@@ -206,14 +206,7 @@ fn with_index(b: &mut Builder<'_>, operands: &[Value], pick: Pick, element: u32)
         {
             new[1] = b.number(element);
         }
-        *operand = copy(b, step, &new);
+        *operand = b.copy_with(step, &new);
     }
     changed
-}
-
-fn copy(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Value {
-    let data = b.function[inst];
-    let new = b.push(data.op, data.ty, operands);
-    b.function[new].attributes = data.attributes;
-    new.into()
 }

@@ -94,7 +94,7 @@ pub use unassigned::{Unassigned, find_unassigned};
 pub use varyings::{VaryingPart, varying_parts, vertex_count};
 pub use words::{Storage, WordArray, lower_to_words};
 pub use wrapping::wrap_overflows;
-pub use zeroing::has_zero;
+pub use zeroing::zero_variables;
 
 /// What every text target does first.
 pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
@@ -163,7 +163,7 @@ pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
     run(module, passes::lower_extended)?;
     // A table holds its constant from the start, so zeroing must come first.
     if options.zero_variables {
-        apply(module, zeroing::zero_variables)?;
+        apply(module, zero_variables)?;
     }
     run(module, hoist_tables)?;
     run(module, store_initializers)?;

@@ -5,7 +5,7 @@
 //! if (c) n = 1;      use(n);     =>      if (c) n = 1;      use(n);
 //! ```
 
-use ir::{Module, Space, Type, TypeData};
+use ir::{Module, Space};
 
 use crate::find_unassigned;
 
@@ -13,7 +13,7 @@ pub fn zero_variables(module: &mut Module) {
     for global in module.globals.handles() {
         let pointer = module.pointer_of(global);
         let lacks_value = pointer.space == Space::Private && module.globals[global].initializer.is_none();
-        if lacks_value && has_zero(module, pointer.pointee) {
+        if lacks_value && module.types.has_zero(pointer.pointee) {
             module.globals[global].initializer = Some(module.zero(pointer.pointee));
         }
     }
@@ -23,7 +23,7 @@ pub fn zero_variables(module: &mut Module) {
             let code = b.take_block(b.function.body);
             for local in b.function.locals.handles().filter(|&local| read_early[local]) {
                 let ty = b.pointee(local.into());
-                if has_zero(b.module, ty) {
+                if b.module.types.has_zero(ty) {
                     let zero = b.zero(ty);
                     b.store(local.into(), zero);
                 }
@@ -31,12 +31,4 @@ pub fn zero_variables(module: &mut Module) {
             b.function.blocks[b.function.body].extend(code);
         });
     }
-}
-
-/// Whether `ty` is made of numbers and booleans alone.
-pub fn has_zero(module: &Module, ty: Type) -> bool {
-    let types = &module.types;
-    !types.contains(ty, |part| {
-        part.scalar().is_none() && !matches!(types.get(part), TypeData::Array { .. } | TypeData::Struct(_))
-    })
 }

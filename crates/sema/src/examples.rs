@@ -68,6 +68,7 @@ pub fn summary(source: &str, compile: impl FnOnce(Input<'_>) -> Option<ir::Modul
     let input = Input {
         sources: &mut sources,
         file,
+        version: None,
         defines: &[],
         includer: &mut NoIncludes,
         diagnostics: &mut diagnostics,

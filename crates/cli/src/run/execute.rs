@@ -18,12 +18,16 @@ use crate::messages;
 /// A run that is quicker shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+/// The size of a picture, unless another is given.
+const PICTURE: [u32; 3] = [512, 512, 1];
+
 const MORE: &str = "\
 The options of `hachure --help` that read or change a shader apply too, such as --entry, -D and --specialize.
 
 Examples:
   hachure run scale.hlsl --set values=1,2,3,4 --set scale=0.5
-  hachure run sky.frag --size 640x360 --set time=2.5 --texture clouds=clouds.png -o sky.png";
+  hachure run sky.frag --size 640x360 --set time=2.5 --texture clouds=clouds.png -o sky.png
+  hachure run waves.glsl --from shadertoy --set iTime=2.5 -o waves.png";
 
 /// Runs a compute, vertex or fragment shader on the CPU.
 #[derive(Parser)]
@@ -73,6 +77,13 @@ pub struct Arguments {
     jobs: usize,
     #[command(flatten)]
     machine: Machine,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    /// Its pictures start at the bottom, and it is told their sizes.
+    Shadertoy,
+    Other,
 }
 
 fn named(text: &str) -> Result<(String, String), String> {
@@ -148,6 +159,13 @@ impl Arguments {
         (options.lenient, options.threads) = (self.lenient, self.jobs);
         let mut runner = Runner::new(&job.read_shader()?, &options)?;
         let pictures = self.pictures(&runner)?;
+        let source = if job.read.glsl.shadertoy { Source::Shadertoy } else { Source::Other };
+        // What the user sets comes last, and so wins.
+        self.supply_images(&mut runner, source)?;
+        if source == Source::Shadertoy {
+            let [width, height, _] = self.size.unwrap_or(PICTURE);
+            runner.set("iResolution", &[width, height, 1])?;
+        }
         self.supply(&mut runner)?;
         let report = self.launch(&mut runner);
         // Standard output is for results alone.
@@ -161,9 +179,12 @@ impl Arguments {
         job.format.diagnostics(&job.warning_filter().sift(&report?.warnings)?);
         let mut outputs: Vec<(Destination, Vec<u8>)> = Vec::new();
         for (name, path) in pictures {
-            let image = name
+            let mut image = name
                 .parse()
                 .map_or_else(|_| runner.image(&name), |location| runner.picture(location))?;
+            if source == Source::Shadertoy {
+                image = picture::flipped(&image);
+            }
             outputs.push((Some(path), picture::encode(&image, self.srgb)?));
         }
         for (name, path) in &self.dump {
@@ -215,19 +236,28 @@ impl Arguments {
         for (name, text) in &self.set {
             runner.set(name, &value(name, text)?)?;
         }
-        for (index, (name, _)) in self.texture.iter().enumerate() {
-            if self.texture[..index].iter().all(|(earlier, _)| earlier != name) {
-                let layers: Vec<&Path> = self
-                    .texture
-                    .iter()
-                    .filter(|it| it.0 == *name)
-                    .map(|it| Path::new(&it.1))
-                    .collect();
-                runner.set_image(name, &picture::read(&layers, self.srgb)?)?;
-            }
-        }
         for (name, sampler) in &self.sampler {
             runner.set_sampler(name, *sampler)?;
+        }
+        Ok(())
+    }
+
+    fn supply_images(&self, runner: &mut Runner, source: Source) -> Result<(), Failure> {
+        for (index, (name, _)) in self.texture.iter().enumerate() {
+            if self.texture[..index].iter().any(|(earlier, _)| earlier == name) {
+                continue;
+            }
+            let files = self.texture.iter().filter(|it| it.0 == *name);
+            let layers: Vec<&Path> = files.map(|it| Path::new(&it.1)).collect();
+            let mut image = picture::read(&layers, self.srgb)?;
+            // The faces of a cube start at the top in every API.
+            if source == Source::Shadertoy && layers.len() == 1 {
+                image = picture::flipped(&image);
+            }
+            runner.set_image(name, &image)?;
+            if let (Source::Shadertoy, Some(channel)) = (source, name.strip_prefix("iChannel")) {
+                runner.set(&format!("iChannelResolution[{channel}]"), &image.size())?;
+            }
         }
         Ok(())
     }
@@ -244,7 +274,7 @@ impl Arguments {
             });
         }
         let report = match (runner.stage(), self.size) {
-            (Stage::Fragment, None) => runner.render(512, 512),
+            (Stage::Fragment, None) => runner.render(PICTURE[0], PICTURE[1]),
             (Stage::Fragment, Some([width, height, 1])) => runner.render(width, height),
             (Stage::Vertex, None) => runner.draw(3),
             (Stage::Vertex, Some([vertices, 1, 1])) => runner.draw(vertices),

@@ -30,6 +30,12 @@ pub fn read(paths: &[&Path], srgb: bool) -> Result<Image, Failure> {
     Ok(Image::from_fn([width, height, paths.len() as u32], |_| texels.next().unwrap_or_default()))
 }
 
+/// The same image with its rows in the other order.
+pub fn flipped(image: &Image) -> Image {
+    let size = image.size();
+    Image::from_fn(size, |[x, y, layer]| image.texel([x, size[1] - 1 - y, layer]).unwrap_or_default())
+}
+
 /// Appends the texels, and gives the width and the height.
 fn decode(bytes: &[u8], texels: &mut Vec<[f32; 4]>) -> Result<(u32, u32), String> {
     let mut decoder = Decoder::new(Cursor::new(bytes));

@@ -123,3 +123,16 @@ fn an_extension_is_whole_or_says_that_it_is_missing() {
     let (_, message) = folder.run(&["glslang", "b.vert"]);
     assert!(message.contains("extension not supported: GL_ARB_shader_atomic_counters"), "{message}");
 }
+
+#[test]
+fn a_file_without_a_version_gets_the_real_tools_macros() {
+    let folder = Folder::with(&[("a.frag", b"#ifdef GL_ES\nes\n#endif\n__VERSION__\n")]);
+    for (command, expected) in [
+        ("glslang -E a.frag", "es 100"),
+        ("glslang -E -d a.frag", "110"),
+        ("glslc -E a.frag", "110"),
+        ("glslc -E -std=310es a.frag", "es 310"),
+    ] {
+        assert_eq!(folder.output(command).split_whitespace().collect::<Vec<_>>().join(" "), expected);
+    }
+}

@@ -82,3 +82,18 @@ fn the_status_of_verify_is_its_verdict() {
     assert_eq!(told(&folder, "verify a.hlsl missing.wgsl").0, 3);
     assert_eq!(told(&folder, "verify a.hlsl").0, 2);
 }
+
+#[test]
+fn a_shadertoy_is_drawn_and_sampled_from_the_bottom() {
+    let ramp = "void mainImage(out vec4 o, vec2 at) { o.r = at.y / iResolution.y; }";
+    let copy = "void mainImage(out vec4 o, vec2 at) { o = texture(iChannel1, at / iChannelResolution[1].xy); }";
+    let show = "Texture2D t; float4 main(float4 at : SV_Position) : SV_Target { return round(t[at.xy] * 255); }";
+    let folder =
+        Folder::with(&[("ramp.glsl", ramp.as_bytes()), ("copy.glsl", copy.as_bytes()), ("show.hlsl", show.as_bytes())]);
+    folder.output("run ramp.glsl --from shadertoy --size 1x2 -o ramp.png");
+    folder.output("run copy.glsl --from shadertoy --size 1x2 --texture iChannel1=ramp.png -o copy.png");
+    for file in ["ramp.png", "copy.png"] {
+        let top = folder.output(&format!("run show.hlsl --size 1x2 --texture t={file} --print SV_Target[0][0]"));
+        assert_eq!(top, "[191.0, 0.0, 0.0, 255.0]\n");
+    }
+}

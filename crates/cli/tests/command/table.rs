@@ -47,6 +47,7 @@ fn sample(row: &Setting) -> &'static str {
         (_, Some(&(choice, _)), _) => choice,
         (.., "stage") => "fragment",
         (.., "hlsl-shader-model") => "6.2",
+        (.., "glsl-version") => "330",
         (.., "shift-registers") => "t=1",
         (.., "bind-register") => "t0=1:2",
         (.., "storage-format") => "rgba16float",

@@ -86,6 +86,7 @@ impl GlslFlags {
             (None, false) => FollowSource::Dialect,
         };
         options.spirv_cross_names = true;
+        options.beyond_webgl = true;
         options.declared_bindings = true;
         options.keep_varying_names = true;
 

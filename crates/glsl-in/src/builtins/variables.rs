@@ -37,14 +37,27 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
     if let Some(array) = built_in_array(&p.cx.dialect, name) {
         return parse_built_in_element(p, array, span).map(Some);
     }
-    let is_opengl = p.cx.dialect.is_opengl;
-    if matches!(short, "VertexIndex" | "InstanceIndex") {
-        p.cx.dialect.require_vulkan(name.text, span)?;
+    let dialect = &mut p.cx.dialect;
+    let is_only_opengls = match short {
+        "VertexID" | "InstanceID" => dialect.stage == Stage::Vertex,
+        "FragColor" | "FragData" => dialect.allows(crate::dialect::since(420, 300)),
+        _ => false,
+    };
+    if is_only_opengls {
+        dialect.require_opengl(|| {
+            let error = base::Diagnostic::error(span, format!("Vulkan has no `{}`", name.text));
+            match name.text.strip_suffix("ID") {
+                Some(stem) => error.hint(format!("did you mean `{stem}Index`?")),
+                None => error,
+            }
+        })?;
+    } else if matches!(short, "VertexIndex" | "InstanceIndex") {
+        dialect.require_vulkan(name.text, span)?;
     }
     let text = match name.text {
-        "gl_VertexID" if is_opengl => "gl_VertexIndex",
-        "gl_InstanceID" if is_opengl && p.cx.dialect.stage == Stage::Vertex => "gl_InstanceIndex",
-        "gl_FragColor" | "gl_FragData" if is_opengl || !p.cx.dialect.allows(crate::dialect::since(420, 300)) => {
+        "gl_VertexID" if is_only_opengls => "gl_VertexIndex",
+        "gl_InstanceID" if is_only_opengls => "gl_InstanceIndex",
+        "gl_FragColor" | "gl_FragData" => {
             return old_output(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, name).map(Some);
         }
         text => text,

@@ -51,11 +51,13 @@ pub fn parse_function(p: &mut Parser<'_, '_>, qualifiers: Qualifiers, result: Ty
         }
         let data = &mut p.cx.program.tree.functions[function];
         ensure!(data.body.is_none(), name.span, "`{}` already has a body", name.text);
-        data.parameters = parameters;
+        data.parameters = parameters.clone();
         data.span = name.span;
         p.cx.index_function(name, function, earlier);
         p.cx.body = Body::of(function);
-        p.cx.program.tree.functions[function].body = Some(parse_statements(p)?);
+        let mut body = parse_statements(p)?;
+        body.splice(..0, super::zero::start_outputs(p.cx, &parameters)?);
+        p.cx.program.tree.functions[function].body = Some(body);
         let may_return = result == Type::Void || p.cx.body.has_returned || p.cx.diagnostics.has_errors();
         ensure!(may_return, name.span, "`{}` never returns a value", name.text);
         p.cx.body = Body::default();

@@ -46,7 +46,7 @@ pub fn declare_global(
         return declare_plain_uniform(cx, name, ty, qualifiers, value);
     }
     let may_initialize = space == Space::Private || is_zero;
-    if value.is_some() && space == Space::Uniform && cx.dialect.is_opengl {
+    if value.is_some() && space == Space::Uniform && (cx.dialect.is_opengl || cx.dialect.client == Client::Unnamed) {
         cx.diagnostics.push(Diagnostic::warning(
             Warning::IgnoredInitializer,
             span,
@@ -59,7 +59,7 @@ pub fn declare_global(
             "a variable with this storage cannot be initialised"
         );
     }
-    let value = if may_initialize { value } else { None };
+    let mut value = if may_initialize { value } else { None };
     if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)?
         .or_else(|| unsized_declaration(&cx.names, &cx.program, name, ty))
     {
@@ -104,6 +104,9 @@ pub fn declare_global(
         .view(&mut cx.program, index, None, name.text, qualifiers.words, span);
     cx.program.traits[variable].is_relaxed = relaxed;
     cx.define(name, Entity::Variable(variable))?;
+    if value.is_none() && space == Space::Private {
+        value = super::zero::start_value(cx, ty, span);
+    }
     if let Some(value) = value {
         initialize(&cx.dialect, &mut cx.program, &cx.interface, variable, value, span)?;
     }
@@ -363,25 +366,36 @@ fn check_binding(cx: &mut Context<'_>, ty: Type, qualifiers: &Qualifiers, span: 
     let is_bound = qualifiers.has(Id::Binding) || is_tensor || cx.options.auto_map_bindings;
     // Even in SPIR-V, OpenGL can bind a sampler or an image later.
     let is_set_later = cx.dialect.client == Client::OpenGl && cx.program.is_opaque(ty);
-    if !is_bound && !is_set_later && !needs_no_slot(&cx.dialect, qualifiers) {
-        ensure!(
-            cx.dialect.has("EXT_descriptor_heap"),
-            span,
-            "{} needs a `layout(binding = ...)` here",
-            cx.dialect.api()
-        );
+    if is_bound || is_set_later {
+        return Ok(None);
+    }
+    if cx.dialect.has("EXT_descriptor_heap") && !cx.dialect.is_opengl && qualifiers.decorations.is_empty() {
         let message = "this has neither `binding` nor `descriptor_heap`, so it gets the lowest free binding";
         cx.diagnostics.push(Diagnostic::warning(Warning::Binding, span, message));
+    } else {
+        check_missing_slot(&mut cx.dialect, qualifiers, "binding", span)?;
     }
     Ok(None)
 }
 
-/// Whether a global is left to OpenGL's linker, or is given its place by `spirv_decorate`.
-fn needs_no_slot(dialect: &Dialect, qualifiers: &Qualifiers) -> bool {
-    dialect.is_opengl && dialect.client != Client::OpenGl || !qualifiers.decorations.is_empty()
+/// A global may lack its slot if that is left to OpenGL's linker, or is given by `spirv_decorate`.
+fn check_missing_slot(dialect: &mut Dialect, qualifiers: &Qualifiers, slot: &str, span: Span) -> Result<()> {
+    let api = dialect.api();
+    let refusal = || Diagnostic::error(span, format!("{api} needs a `layout({slot} = ...)` here"));
+    match dialect.client {
+        _ if !qualifiers.decorations.is_empty() => Ok(()),
+        Client::OpenGl => Err(refusal()),
+        _ => dialect.require_opengl(refusal),
+    }
 }
 
-fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, qualifiers: &Qualifiers) -> Result<()> {
+fn check_location(
+    cx: &mut Context<'_>,
+    data: &GlobalData,
+    ty: Type,
+    space: Space,
+    qualifiers: &Qualifiers,
+) -> Result<()> {
     let io = &data.io;
     let span = data.span;
     let first = cx.program.tree.types.fields(cx.program.tree.types.innermost(ty)).first();
@@ -389,12 +403,9 @@ fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, q
         || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty())
         || qualifiers.words.contains(Words::PER_TASK)
         || cx.options.auto_map_locations;
-    ensure!(
-        is_placed || needs_no_slot(&cx.dialect, qualifiers),
-        span,
-        "{} needs a `layout(location = ...)` here",
-        cx.dialect.api()
-    );
+    if !is_placed {
+        check_missing_slot(&mut cx.dialect, qualifiers, "location", span)?;
+    }
     ensure!(
         io.location.is_some() || io.component.or(io.index).is_none(),
         span,

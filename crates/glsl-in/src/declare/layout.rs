@@ -132,12 +132,10 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
             return error(name.span, format!("`{}` is not a layout qualifier", name.text));
         };
         p.cx.dialect.require(gate, name.text, name.span)?;
-        ensure!(
-            id != Id::DriverPacking || p.cx.dialect.is_opengl,
-            name.span,
-            "Vulkan has no `{}` layout",
-            name.text
-        );
+        if id == Id::DriverPacking {
+            let refusal = || base::Diagnostic::error(name.span, format!("Vulkan has no `{}` layout", name.text));
+            p.cx.dialect.require_opengl(refusal)?;
+        }
         p.cx.interface.has_upper_origin |= id == Id::Implied && name.text.eq_ignore_ascii_case("origin_upper_left");
         let mut value = 0;
         if id.takes_value() {
@@ -147,6 +145,8 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
         if matches!((id, value), (Id::PushConstant | Id::InputAttachment, _) | (Id::Set, 1..)) {
             p.cx.dialect.require_vulkan(name.text, name.span)?;
         }
+        // OpenGL's SPIR-V takes a set of 0, but nobody writes one for it.
+        p.cx.dialect.signs.has_vulkans |= id == Id::Set;
         let is_source = p.cx.dialect.client == crate::Client::OpenGlSource;
         let is_specialized = matches!(id, Id::Specialization | Id::SpecializedSize(_));
         ensure!(!is_source || !is_specialized, name.span, "only SPIR-V has `{}`", name.text);

@@ -13,10 +13,10 @@ use crate::names::Entity;
 use crate::tokens::Identifier;
 
 pub fn declare_loose_uniform(cx: &mut Context<'_>, name: Identifier<'_>, ty: Type) -> Result<()> {
-    if !cx.dialect.is_opengl {
+    cx.dialect.require_opengl(|| {
         let error = Diagnostic::error(name.span, format!("in Vulkan the uniform `{}` must be in a block", name.text));
-        return Err(error.hint("or read the shader as OpenGL's, with `--opengl` or glslang's `-R`"));
-    }
+        error.hint("or read the shader as OpenGL's, with `--opengl` or glslang's `-R`")
+    })?;
     ensure!(!cx.program.lacks_length(ty), name.span, "`{}` needs a length", name.text);
     if cx.dialect.client == Client::OpenGl {
         return Err(Diagnostic::unsupported(name.span, "in OpenGL's SPIR-V, a struct that holds samplers"));

@@ -10,6 +10,7 @@ pub mod modes;
 pub mod qualifier;
 pub mod reference;
 pub mod spirv_intrinsics;
+mod zero;
 
 use base::{Result, Span};
 use ir::{Scalar, Space};
@@ -215,6 +216,7 @@ fn parse_variable(
         return declare_global(p.cx, name, ty, qualifiers, value);
     }
     let variable = declare_local(p.cx, name, ty, qualifiers)?;
+    let value = value.or_else(|| zero::start_value(p.cx, ty, name.span));
     out.push(Stmt { kind: StmtKind::Declare(variable, value), span: name.span });
     Ok(())
 }

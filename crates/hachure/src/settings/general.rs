@@ -1,7 +1,7 @@
 //! The options of every language.
 
 use super::{Setting, SettingScope};
-use crate::{DebugInfo, Optimization};
+use crate::{DebugInfo, Language, Optimization};
 
 pub const ROWS: &[Setting] = &[
     Setting::parsed(
@@ -9,11 +9,23 @@ pub const ROWS: &[Setting] = &[
         "LANGUAGE",
         "The language of the input [default: by contents or extension]",
         |it, value| {
-            it.read.language = Some(value.parse()?);
+            let is_shadertoy = value == "shadertoy";
+            it.read.language = Some(if is_shadertoy { Language::Glsl } else { value.parse()? });
+            #[cfg(feature = "glsl-in")]
+            {
+                it.read.glsl.shadertoy = is_shadertoy;
+            }
             Ok(())
         },
     )
-    .one_of(&[("hlsl", ""), ("glsl", ""), ("wgsl", ""), ("spirv", ""), ("spvasm", "")]),
+    .one_of(&[
+        ("hlsl", ""),
+        ("glsl", ""),
+        ("wgsl", ""),
+        ("spirv", ""),
+        ("spvasm", ""),
+        ("shadertoy", "GLSL with a `mainImage`"),
+    ]),
     Setting::text("entry", "NAME", "The entry point, where the input does not settle it", |it, value| {
         it.read.entry = Some(value.into());
     })
@@ -79,6 +91,18 @@ pub const ROWS: &[Setting] = &[
     )
     .repeated(),
     Setting::flag("robust", "Clamp every index, texel coordinate and level", |it, on| it.write.robust = on),
+    Setting::flag(
+        "zero-variables",
+        "Start each variable that may be read before it is written as zero",
+        |it, on| {
+            it.write.zero_variables = on;
+            it.write.text.zero_variables = on;
+            #[cfg(feature = "glsl-in")]
+            {
+                it.read.glsl.zero_variables = on;
+            }
+        },
+    ),
     Setting::parsed(
         "specialize",
         "CONSTANT=VALUE",

@@ -5,8 +5,14 @@ use super::{Setting, SettingScope};
 pub const ROWS: &[Setting] = &[
     Setting::flag(
         "opengl",
-        "Read a shader written for OpenGL or WebGL: gather its loose uniforms, and assign bindings and locations",
+        "Read the shader as OpenGL's even where that is not plain: gather its loose uniforms, and assign bindings and locations",
         |it, on| it.read.glsl.opengl = on,
+    ),
+    Setting::parsed(
+        "glsl-version",
+        "VERSION",
+        "The version of a file without #version, such as 100, 330 or es300 [default: 110]",
+        |it, value| it.read.glsl.set_default_version(value),
     ),
     Setting::flag(
         "auto-map",

@@ -21,7 +21,6 @@ pub const COMMON: &[Setting] = &[
     })
     .one_of(&[("negative-one-to-one", "-w to w, as in OpenGL"), ("zero-to-one", "0 to w, as in Vulkan, Direct3D and Metal")]),
     Setting::flag("line-directives", "Write #line directives that point at the source", |it, on| it.write.text.line_directives = on),
-    Setting::flag("zero-variables", "Start each variable that may be read before it is written as zero", |it, on| it.write.text.zero_variables = on),
     Setting::flag("ignore-nans", "Assume that comparisons, minima and maxima see no NaN", |it, on| it.write.text.ignore_nans = on),
     Setting::flag("flatten-arrays", "Declare each array of arrays as one array", |it, on| it.write.text.flatten_arrays = on),
     Setting::parsed("text-option", "NAME[=VALUE]", "Apply one of the rarer settings, which the manual's page on text targets lists", |it, value| it.write.text.set(value)).repeated(),

@@ -5,6 +5,7 @@ mod faults;
 mod generator;
 mod images;
 mod invocations;
+mod opengl;
 mod programs;
 mod random;
 mod stages;

@@ -273,7 +273,9 @@ fn what_only_another_dialect_has_is_refused() {
 fn a_mediump_counter_stays_in_the_header_of_its_loop() {
     let source = "#version 310 es\nprecision mediump float; layout(location = 0) out float o;
         void main() { for (float x = 0.0; x < 0.3; x += 0.1) o = x; }";
-    read("a.frag", source).shows("glsl:es100", &["for (mediump float x = 0.0; x < 0.3; x += 0.1)"]);
+    read("a.frag", source)
+        .shows("glsl:es300", &["for (mediump float x = 0.0; x < 0.3; x += 0.1)"])
+        .shows("glsl:es100", &["for (float x = 0.0; x < 0.3; x += 0.1)"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod msl;
 mod msl_options;
 mod msl_resources;
 mod statements;
+mod webgl;
 
 use hachure::{Options, Output, ReadOptions, Shader, Target};
 

@@ -91,6 +91,14 @@ impl<'a> Builder<'a> {
         inst
     }
 
+    /// Emits `inst` again, with other operands.
+    pub fn copy_with(&mut self, inst: Inst, operands: &[Value]) -> Value {
+        let data = self.function[inst];
+        let new = self.push(data.op, data.ty, operands);
+        self.function[new].attributes = data.attributes;
+        new.into()
+    }
+
     /// Appends an instruction that is in no block.
     #[inline]
     pub fn place(&mut self, inst: Inst) {

@@ -102,6 +102,7 @@ impl Preprocessor<'_> {
             sharing: Some(sharing),
             language: self.language,
             version: self.version,
+            given_version: self.given_version,
             expands_before_pasting: self.expands_before_pasting,
             sources: self.sources,
             includer: self.includer,

@@ -30,6 +30,7 @@ mod textures;
 mod varyings;
 mod version;
 mod views;
+mod webgl;
 
 use base::{Result, SourceMap};
 use features::Features;

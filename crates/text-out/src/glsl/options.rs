@@ -22,6 +22,8 @@ pub struct Options {
     pub follow_source: FollowSource,
     /// More extensions to require.
     pub extensions: Vec<String>,
+    /// In ESSL 1.00, leaves loops and indices as they are, for a driver that takes more than WebGL 1 does.
+    pub beyond_webgl: bool,
 
     /// In OpenGL, gives each resource the binding that it declares, even if another has it too. One that declares none,
     /// as a texture that is joined with a sampler does not, is left to the application.

@@ -12,7 +12,7 @@ use super::interface::{self, Predeclared};
 use super::views::Views;
 use super::{
     Options, Version, bindings, built_ins, heaps, images, legacy, modes, precision, restrictions, specialized_arrays,
-    tessellation,
+    tessellation, webgl,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -99,6 +99,10 @@ pub fn raise(
     run(module, raise::store_to_swizzles)?;
     if version.vulkan {
         run(module, specialized_arrays::copy_by_elements)?;
+    }
+    // No pass after this adds a loop, or moves an index away from its use.
+    if version.es && version.is_legacy() && !options.beyond_webgl {
+        run(module, webgl::restrict)?;
     }
     if version.es {
         run(module, precision::widen_operands)?;

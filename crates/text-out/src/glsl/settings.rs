@@ -9,6 +9,7 @@ const SETTINGS: &[(&str, Setter<Options>)] = &[
     ("spirv-cross-names", Switch(|it| &mut it.spirv_cross_names)),
     ("follow-source", Value(|it, text| put(&mut it.follow_source, word(FOLLOWED, text)?))),
     ("extension", Value(|it, text| add(&mut it.extensions, text.into()))),
+    ("beyond-webgl", Switch(|it| &mut it.beyond_webgl)),
     ("declared-bindings", Switch(|it| &mut it.declared_bindings)),
     ("joined-textures-keep-bindings", Switch(|it| &mut it.joined_textures_keep_bindings)),
     ("heap-binding", Value(|it, text| put(&mut it.heap_binding, Some(binding(text)?)))),

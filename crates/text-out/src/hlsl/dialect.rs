@@ -136,7 +136,7 @@ impl Dialect for Hlsl<'_> {
         let (ty, _) = context.declared_type(local.into());
         // glslang cannot cast to an array.
         if !self.unassigned[local]
-            || !raise::has_zero(module, ty)
+            || !module.types.has_zero(ty)
             || self.options.vulkan_attributes && module.types.is_array(ty)
         {
             return Ok(());
