@@ -107,6 +107,9 @@ fn built_in_constant(cx: &mut Context<'_>, name: &str, span: Span) -> Result<Opt
         }
         "MaxComputeWorkGroupCount" => (Scalar::I32, limits([65535; 3]).map(|it| program.tree.module.number(it))),
         "MaxComputeWorkGroupSize" => (Scalar::I32, limits([1024, 1024, 64]).map(|it| program.tree.module.number(it))),
+        "MaxMeshWorkGroupSizeNV" | "MaxTaskWorkGroupSizeNV" => {
+            (Scalar::I32, [32, 1, 1].map(|it| program.tree.module.number(it)))
+        }
         _ => return Ok(None),
     };
     let constant = program.tree.module.composite(ir::Type::vector(scalar, 3), &parts);
