@@ -129,7 +129,11 @@ pub fn assign(module: &mut Module, options: &Options) -> Result<()> {
     for buffer in counting_buffers(binder.module, &declared) {
         binder.bind_counter(&buffer);
     }
-    binder.bind_heaps(&heaps, heap_slots);
+    if options.descriptor_heap {
+        binder.leave_unbound(&heaps)?;
+    } else {
+        binder.bind_heaps(&heaps, heap_slots);
+    }
     binder.drop_unused();
     Ok(())
 }
@@ -336,6 +340,18 @@ impl Binder<'_> {
                 self.module.globals[global].is_binding_implicit = asked.is_none();
             }
         }
+    }
+
+    /// Makes views of the device's own heaps, which have no room for counters.
+    fn leave_unbound(&mut self, heaps: &[Place]) -> Result<()> {
+        for place in heaps {
+            let data = &mut self.module.globals[place.global];
+            if data.counter.is_some_and(|counter| self.used[counter]) {
+                return Err(Diagnostic::unsupported(data.span, "a buffer's counter with `SPV_EXT_descriptor_heap`"));
+            }
+            data.heap = Some(ir::Heap { stride: 0 });
+        }
+        Ok(())
     }
 
     /// An input or an output stays even if it is unused, since the neighbouring stage expects it.

@@ -139,6 +139,8 @@ pub struct Options {
     pub demote_on_discard: bool,
     /// Give a writable texture no format unless it names one.
     pub unknown_image_format: bool,
+    /// Reach the descriptor heaps through `SPV_EXT_descriptor_heap`, and not as arrays at a binding.
+    pub descriptor_heap: bool,
     /// Trace rays with `SPV_NV_ray_tracing`, and not with `SPV_KHR_ray_tracing`.
     pub nv_ray_tracing: bool,
     /// Ask for maximal reconvergence in every entry point.
@@ -193,6 +195,7 @@ impl Default for Options {
             finite_math: false,
             demote_on_discard: false,
             unknown_image_format: false,
+            descriptor_heap: false,
             nv_ray_tracing: false,
             maximal_reconvergence: false,
             reflect: false,
@@ -225,7 +228,7 @@ impl Options {
     pub fn asks_for_vulkan(&self) -> bool {
         let slots = [self.globals_slot, self.resource_heap_slot, self.sampler_heap_slot, self.counter_heap_slot];
         let moves_bindings = !self.shifts.is_empty() || !self.registers.is_empty() || self.default_set != 0;
-        let reshapes_resources = self.flatten_resource_arrays || self.combine_samplers;
+        let reshapes_resources = self.flatten_resource_arrays || self.combine_samplers || self.descriptor_heap;
         let changes_stage = self.invert_y || self.nonzero_base_vertex || self.nonzero_base_instance;
         self.rules().is_only_for_vulkan
             || matches!(self.layout, BufferLayout::OpenGl | BufferLayout::Scalar)

@@ -6,6 +6,9 @@ use sema::{Base, Domain, Flavor, Shape, Type};
 use crate::Options;
 use crate::dialect::Rules;
 
+pub const PACKED_SIGNED: Base = Base { scalar: Scalar::U32, flavor: Flavor::Packed { is_signed: true } };
+pub const PACKED_UNSIGNED: Base = Base { scalar: Scalar::U32, flavor: Flavor::Packed { is_signed: false } };
+
 /// The built-in type called `name` that is neither an object nor a template, such as `min16float3x2`.
 pub fn named(name: &str, options: &Options) -> Option<Type> {
     let digit = |byte: u8| byte - b'0';
@@ -32,7 +35,9 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
     let base = match stem {
         b"bool" => Scalar::Bool.into(),
         b"int" | b"int32_t" => Scalar::I32.into(),
-        b"uint" | b"dword" | b"uint32_t" | b"int8_t4_packed" | b"uint8_t4_packed" => Scalar::U32.into(),
+        b"uint" | b"dword" | b"uint32_t" => Scalar::U32.into(),
+        b"int8_t4_packed" => PACKED_SIGNED,
+        b"uint8_t4_packed" => PACKED_UNSIGNED,
         b"float" | b"float32_t" => Scalar::F32.into(),
         b"double" | b"float64_t" => Scalar::F64.into(),
         b"int64_t" => Scalar::I64.into(),
@@ -74,6 +79,8 @@ pub fn name(base: Base) -> &'static str {
         (Flavor::Nominal(10) | Flavor::Least(10), _) => "min10float",
         (Flavor::Nominal(12) | Flavor::Least(12), _) => "min12int",
         (Flavor::Nominal(24), _) => "half",
+        (Flavor::Packed { is_signed: true }, _) => "int8_t4_packed",
+        (Flavor::Packed { is_signed: false }, _) => "uint8_t4_packed",
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
@@ -99,11 +106,11 @@ pub fn made_concrete(ty: Type) -> Type {
     }
 }
 
-/// What arithmetic makes of a boolean or an enumeration.
+/// What arithmetic makes of a boolean, an enumeration or packed bytes.
 pub fn promoted(base: Base) -> Base {
     match base.flavor {
         _ if base.scalar == Scalar::Bool => Scalar::I32.into(),
-        Flavor::Named(_) => base.scalar.into(),
+        Flavor::Named(_) | Flavor::Packed { .. } => base.scalar.into(),
         _ => base,
     }
 }
@@ -175,7 +182,7 @@ pub fn common_shape(a: Shape, b: Shape) -> Option<Shape> {
 
 /// The member of `domain` that an intrinsic's argument is converted to.
 pub fn settle(base: Base, domain: Domain) -> Option<Base> {
-    let base = if let Flavor::Named(_) = base.flavor { promoted(base) } else { concrete(base) };
+    let base = if let Flavor::Named(_) | Flavor::Packed { .. } = base.flavor { promoted(base) } else { concrete(base) };
     let preferred = match base.scalar {
         Scalar::Bool => [Scalar::I32, Scalar::U32, Scalar::F32],
         scalar if scalar.is_unsigned() => [Scalar::U32, scalar.to_signed(), Scalar::F32],

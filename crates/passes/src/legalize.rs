@@ -12,7 +12,7 @@ use ir::{
 use crate::propagate::propagate;
 use crate::route::{Route, holds_resource};
 use crate::unroll::Unrolling;
-use crate::{dead, flow, inline, localize, optimize, split};
+use crate::{dead, flow, inline, localize, optimize, pick, split};
 
 /// Afterwards no variable or aggregate holds a resource, and the texel offsets and channels that must be constant are.
 /// Where that cannot be had, it is an error at the use.
@@ -45,6 +45,9 @@ pub fn legalize(module: &mut Module) -> Result<()> {
         crate::inline_calls(module, |_, _| true)?;
         localize::localize(module, |_, _| true)?;
         evaluate(module, &at_fault(module, module.functions.handles()), Unrolling::Always)?;
+        for id in at_fault(module, module.functions.handles()) {
+            module.edit(id, pick_at_run_time)?;
+        }
         let holders = self::holders(module);
         for function in module.functions.values() {
             if let Some(error) = fault(module, &holders, function) {
@@ -64,6 +67,15 @@ fn evaluate(module: &mut Module, faulty: &[FunctionId], unrolling: Unrolling) ->
         })?;
     }
     Ok(())
+}
+
+/// The last resort, for an array of separate resources.
+fn pick_at_run_time(b: &mut Builder<'_>) -> Result<()> {
+    pick::select_elements(b)?;
+    dead::sweep(b.module, b.function);
+    resolve_resources(b)?;
+    pick::branch_on_selections(b)?;
+    resolve_resources(b)
 }
 
 /// Whether each type holds a resource. Asking anew at each access to a long struct would take quadratic time.

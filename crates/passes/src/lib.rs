@@ -21,6 +21,7 @@ mod non_uniform;
 mod numbers;
 mod optimize;
 mod parameters;
+mod pick;
 mod pointers;
 mod propagate;
 mod qualifiers;

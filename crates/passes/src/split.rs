@@ -10,7 +10,7 @@ use base::{HashMap, Result, SideTable};
 use ir::{Builder, Flags, Inst, Local, Module, Op, Rewrite, Type, Value};
 
 /// A longer array stays whole.
-const MOST_PARTS: u32 = 128;
+pub const MOST_PARTS: u32 = 128;
 
 /// Splits the locals whose types `wanted` accepts, to any depth.
 pub fn split(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Result<bool> {

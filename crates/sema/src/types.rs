@@ -40,6 +40,8 @@ pub enum Flavor {
     Named(u16),
     /// Like [`Self::Relaxed`], but a type of its own, which is only sure to keep so many bits.
     Least(u8),
+    /// Four bytes in a word, which overloads tell apart from the word and by their sign.
+    Packed { is_signed: bool },
 }
 
 impl Flavor {

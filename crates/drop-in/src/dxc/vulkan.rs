@@ -59,6 +59,7 @@ impl Arguments {
             "fspv-flatten-resource-arrays" => hlsl.flatten_resource_arrays = true,
             "fspv-use-legacy-buffer-matrix-order" => hlsl.legacy_buffer_matrix_order = true,
             "fspv-use-unknown-image-format" => hlsl.unknown_image_format = true,
+            "fspv-use-descriptor-heap" => hlsl.descriptor_heap = true,
             "fspv-enable-maximal-reconvergence" => hlsl.maximal_reconvergence = true,
             "fvk-b-shift" => self.shift(flag, ResourceClass::ConstantBuffer)?,
             "fvk-t-shift" => self.shift(flag, ResourceClass::Texture)?,

@@ -95,6 +95,7 @@ switches! {
     "precise" precise "Neither fuse nor reorder arithmetic",
     "demote-on-discard" demote_on_discard "Let discard only demote the invocation",
     "unknown-image-format" unknown_image_format "Give writable textures no format unless they name one",
+    "descriptor-heap" descriptor_heap "Reach the descriptor heaps through SPV_EXT_descriptor_heap",
     "nv-ray-tracing" nv_ray_tracing "Trace rays with SPV_NV_ray_tracing",
     "maximal-reconvergence" maximal_reconvergence "Ask for maximal reconvergence",
     "reflect" reflect "Keep semantics, counters and resource types as decorations",

@@ -220,3 +220,38 @@ fn coherence_reaches_heaps_fields_and_aliases() {
         1
     );
 }
+
+#[test]
+fn a_flattened_array_is_indexed_at_run_time() {
+    let source = "RWStructuredBuffer<uint> rows[3] : register(u0);
+        [numthreads(3, 1, 1)] void main(uint id : SV_GroupIndex) { rows[id][0] = 10 + id; rows[2 - id][1] += id; }";
+    let shader = crate::read(source, None, |options| options.flatten_resource_arrays = true).unwrap();
+    let mut runner = hachure::run::Runner::new(&shader, &Default::default()).unwrap();
+    for slot in ["0:0", "0:1", "0:2"] {
+        runner.set_bytes(slot, &[0; 8]).unwrap();
+    }
+    runner.dispatch([1; 3]).unwrap();
+    for (slot, first, second) in [("0:0", 10, 2), ("0:1", 11, 1), ("0:2", 12, 0)] {
+        assert_eq!(runner.bytes(slot).unwrap(), [first, 0, 0, 0, second, 0, 0, 0]);
+    }
+}
+
+#[test]
+fn the_devices_own_heaps_take_no_binding() {
+    let source = "float4 main(uint i : I) : SV_Target {
+        Texture2D paint = ResourceDescriptorHeap[i]; SamplerState how = SamplerDescriptorHeap[1];
+        return paint.Sample(how, 0); }";
+    let text = assembly(source, None, |options| options.descriptor_heap = true);
+    assert_has(&text, &["BuiltIn ResourceHeapEXT", "BuiltIn SamplerHeapEXT"]);
+    assert!(!text.contains("Binding"), "{text}");
+}
+
+#[test]
+fn the_quads_of_a_flat_group_are_squares() {
+    let source = |size| {
+        format!("RWBuffer<uint> b; [numthreads({size})] void main(uint i : SV_GroupIndex) {{ b[i] = QuadReadAcrossY(i); }}")
+    };
+    assert_has(&assembly(&source("8, 8, 1"), None, |_| {}), &["DerivativeGroupQuads"]);
+    assert!(!assembly(&source("64, 1, 1"), None, |_| {}).contains("DerivativeGroup"));
+    assert!(!assembly(&source("8, 8, 1"), None, |options| options.shader_model = (6, 5)).contains("DerivativeGroup"));
+}

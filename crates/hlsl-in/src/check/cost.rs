@@ -57,9 +57,12 @@ fn base_cost(from: Base, to: Base) -> u64 {
     let distance = u64::from(old_bits.abs_diff(new_bits).div_ceil(8));
     if to.scalar == Scalar::Bool {
         5 * CONVERSION
+    } else if matches!(to.flavor, Flavor::Packed { .. }) {
+        // Any other type is a better guess than packed bytes.
+        6 * CONVERSION
     } else if from.flavor == Flavor::Literal && was_float == is_float {
         LITERAL * (2 * distance + u64::from(changes_sign))
-    } else if matches!(from.flavor, Flavor::Named(_)) && from.scalar == to.scalar {
+    } else if matches!(from.flavor, Flavor::Named(_) | Flavor::Packed { .. }) && from.scalar == to.scalar {
         LITERAL
     } else if was_float && !is_float {
         4 * CONVERSION + PROMOTION * (2 * distance + u64::from(to.scalar.is_unsigned()))

@@ -61,6 +61,8 @@ impl Rules for Fitting<'_, '_> {
                 Some(Kind::Texture(texture)) if texture.has(Traits::COMBINED) => argument,
                 _ => None,
             },
+            b'i' => Some(Type::Numeric(scalars::PACKED_SIGNED, Shape::Scalar)),
+            b'u' => Some(Type::Numeric(scalars::PACKED_UNSIGNED, Shape::Scalar)),
             b'q' => argument.filter(|&ty| ty == Type::String),
             _ => argument.filter(|ty| !matches!(ty, Type::Void | Type::String)),
         }

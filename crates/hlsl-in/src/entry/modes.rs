@@ -220,7 +220,9 @@ impl Modes {
         span: Span,
     ) -> Result<()> {
         let left_out = |name| {
-            if c.rules.has_optional_attributes {
+            // In Vulkan the domain shader may say all this instead.
+            let is_shared = stage == Stage::TessellationControl && !c.options.is_for_direct3d();
+            if c.rules.has_optional_attributes || is_shared {
                 Ok(())
             } else {
                 missing_attribute(stage, name, span)

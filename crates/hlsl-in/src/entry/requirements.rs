@@ -59,6 +59,14 @@ fn check(module: &Module, entry: &mut EntryPoint, op: Op) -> Result<()> {
     if takes_derivatives(op) {
         entry.set_mode(derivative_group(module, entry)?, &[]);
     }
+    // From model 6.6 on, the quads of a flat group are squares for these too. Vulkan's are rows unless it is told.
+    if matches!(op, Op::QuadSwap | Op::QuadBroadcast)
+        && module.origin.platform == ir::Platform::Vulkan
+        && module.origin.version >= 660
+        && derivative_group(module, entry) == Ok(Mode::DerivativeGroupQuadsKHR)
+    {
+        entry.set_mode(Mode::DerivativeGroupQuadsKHR, &[]);
+    }
     Ok(())
 }
 

@@ -8,6 +8,7 @@
 //! | `@t` | a texture with its own sampler | `$s` | one, unless the texture has its own sampler |
 //! | `@a`, `@r` | an acceleration structure, and `RayDesc` | `$m` | one, if it is multisampled |
 //! | `@q`, `@x` | a string, and any value | `$y`, `$z` | one, if its size has a second or a third lane |
+//! | `@i`, `@u` | four packed bytes, with and without a sign | | |
 
 mod atomic;
 mod buffer;
