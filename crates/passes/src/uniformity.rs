@@ -452,7 +452,7 @@ impl<'a> Graph<'a> {
             _ if effect == Effect::Read && operands.first().is_some_and(|&image| self.is_writable_image(image)) => {
                 VARYING
             }
-            Op::Atomic(..) => VARYING,
+            Op::Atomic(..) | Op::Raw(_) => VARYING,
             _ if effect == Effect::Convergent => VARYING,
             _ => control,
         };

@@ -9,7 +9,7 @@ fn with(b: &mut Builder, op: Op, value: Value, number: i32) -> Value {
 }
 
 pub fn abs(b: &mut Builder, values: &[Value]) -> Value {
-    if b.type_of(values[0]).scalar() == Some(Scalar::U32) {
+    if b.type_of(values[0]).scalar().is_some_and(Scalar::is_unsigned) {
         values[0]
     } else {
         b.op(Op::Abs, values)
@@ -37,34 +37,39 @@ pub fn select(b: &mut Builder, values: &[Value]) -> Value {
 }
 
 fn unsigned(b: &mut Builder, value: Value) -> Value {
-    b.bitcast(value, b.type_of(value).with_scalar(Scalar::U32))
+    let ty = b.type_of(value);
+    b.bitcast(value, ty.with_scalar(ty.scalar().map_or(Scalar::U32, Scalar::to_unsigned)))
 }
 
-/// `FindMsb` gives -1 for zero, which makes the count 32.
+fn width(b: &Builder, integer: Value) -> i32 {
+    b.type_of(integer).scalar().map_or(32, Scalar::bits) as i32
+}
+
+/// `FindMsb` gives -1 for zero, which makes the count the width.
 pub fn leading_zeros(b: &mut Builder, values: &[Value]) -> Value {
     let bits = unsigned(b, values[0]);
-    let operands = [b.constant(b.type_of(bits), 31), b.op(Op::FindMsb, &[bits])];
+    let operands = [b.constant(b.type_of(bits), width(b, bits) - 1), b.op(Op::FindMsb, &[bits])];
     let count = b.op(Op::Sub, &operands);
     b.bitcast(count, b.type_of(values[0]))
 }
 
-/// `FindLsb` gives all ones for zero, which the minimum makes 32.
+/// `FindLsb` gives all ones for zero, which the minimum makes the width.
 pub fn trailing_zeros(b: &mut Builder, values: &[Value]) -> Value {
     let bits = unsigned(b, values[0]);
     let lowest = b.op(Op::FindLsb, &[bits]);
-    let count = with(b, Op::Min, lowest, 32);
+    let count = with(b, Op::Min, lowest, width(b, bits));
     b.bitcast(count, b.type_of(values[0]))
 }
 
-/// `extractBits` or `insertBits`, whose field is cut off at bit 32.
+/// `extractBits` or `insertBits`, whose field is cut off at the integer's end.
 pub fn bit_field(b: &mut Builder, values: &[Value]) -> Value {
     let mut values = ir::Operands::from_slice(values);
     // The offset and the count are the last two arguments of both.
     let offset = values.len() - 2;
     let count = values.len() - 1;
-    values[offset] = with(b, Op::Min, values[offset], 32);
-    let width = b.number(32u32);
-    let room = b.op(Op::Sub, &[width, values[offset]]);
+    values[offset] = with(b, Op::Min, values[offset], width(b, values[0]));
+    let end = b.constant(Type::U32, width(b, values[0]));
+    let room = b.op(Op::Sub, &[end, values[offset]]);
     values[count] = b.op(Op::Min, &[values[count], room]);
     let op = if values.len() == 3 { Op::BitFieldExtract } else { Op::BitFieldInsert };
     b.op(op, &values)

@@ -1,11 +1,11 @@
 //! Atomics, barriers, and the other built-in functions that take pointers.
 
 use base::{Result, Span};
-use ir::{Atomic, Builder, Inst, Op, Scope, Semantics, Space, Stage, Type, Value};
+use ir::{Atomic, Builder, Inst, Op, Scope, Semantics, Space, Type, Value};
 
 use crate::analysis::uniformity::Rule;
-use crate::check::{Checker, Operand, Phase, convert};
-use crate::types::{Length, Outcome, Pointer, Ty};
+use crate::check::{Checker, Operand, Phase, WITH_WORKGROUPS, WITH_WRITES, convert, mesh};
+use crate::types::{Length, Pointer, Record, Ty, is_shared};
 
 #[derive(Clone, Copy)]
 pub enum Function {
@@ -74,11 +74,14 @@ pub fn call(
         (Function::Atomic(atomic), Some(Pointer { pointee: Ty::Atomic(scalar), space, .. }), [target, rest @ ..])
             if rest.len() == value_count(atomic) =>
         {
-            c.restrict(&[Stage::Compute, Stage::Fragment], name, span);
+            c.restrict(WITH_WRITES, name, span);
+            if atomic != Atomic::Load {
+                mesh::note_write(c, space, span);
+            }
             self::atomic(c, atomic, space, Type::of(scalar), target.value, rest)?
         }
         (Function::Barrier(memory), _, []) => {
-            c.restrict(&[Stage::Compute], name, span);
+            c.restrict(WITH_WORKGROUPS, name, span);
             let inst = barrier(&mut c.b, memory);
             c.require_uniformity(inst, Rule::Barrier, None);
             (inst.into(), Ty::Void)
@@ -86,7 +89,7 @@ pub fn call(
         (Function::UniformLoad, Some(Pointer { pointee, space: Space::Workgroup, .. }), [source])
             if matches!(pointee, Ty::Atomic(_)) || c.types.facts(pointee).is_constructible() =>
         {
-            c.restrict(&[Stage::Compute], name, span);
+            c.restrict(WITH_WORKGROUPS, name, span);
             uniform_load(c, source.value, pointee)
         }
         _ => return Err(c.no_overload(name, operands, span)),
@@ -116,12 +119,12 @@ fn atomic(
     for &operand in rest.iter().rev() {
         values.push(convert::to_type(c, operand, Ty::Numeric(ty))?.value);
     }
-    let scope = if space == Space::Workgroup { Scope::Workgroup } else { Scope::Device };
+    let scope = if is_shared(space) { Scope::Workgroup } else { Scope::Device };
     let old = c.b.op(Op::Atomic(atomic, scope, Semantics::empty()), &values);
     Ok(match atomic {
         Atomic::Store => (old, Ty::Void),
         Atomic::CompareExchange => {
-            let result = c.types.outcome(c.b.module, Outcome::CompareExchange, ty);
+            let result = c.types.record(c.b.module, Record::CompareExchange(Ty::Numeric(ty)));
             let exchanged = c.b.op(Op::Equal, &[old, values[2]]);
             (c.b.construct(c.types.facts(result).ir, &[old, exchanged]), result)
         }

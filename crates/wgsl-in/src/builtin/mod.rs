@@ -1,14 +1,16 @@
-//! Built-in functions: a table and a matcher for those on numbers, the same for those on textures, and the few that
-//! take pointers.
+//! Built-in functions: a table and a matcher for those on numbers, the same for those on textures, the few that
+//! take pointers, and wgpu's for ray queries.
 
 mod expand;
 mod memory;
 mod numeric;
+mod ray;
 mod table;
 mod texture;
 
 use base::{Result, Span};
 pub use memory::barrier;
+pub use ray::CONSTANTS as RAY_CONSTANTS;
 
 use crate::check::{Checker, Operand};
 
@@ -19,6 +21,7 @@ pub enum Builtin {
     Numeric(&'static [table::Row]),
     Texture(&'static [texture::Row]),
     Memory(&'static str, memory::Function),
+    Ray(&'static str, ray::Function),
 }
 
 impl Builtin {
@@ -28,12 +31,13 @@ impl Builtin {
             Self::Numeric(rows) => rows.iter().map(table::Row::describe_parameters).collect(),
             Self::Texture(rows) => rows.iter().map(texture::Row::describe_parameters).collect(),
             Self::Memory(_, function) => vec![function.describe_parameters()],
+            Self::Ray(_, function) => vec![function.describe_parameters()],
         }
     }
 
     /// Whether it is an error to drop its result, if it has one.
     pub fn must_use(self) -> bool {
-        !matches!(self, Self::Memory(_, memory::Function::Atomic(_)))
+        !matches!(self, Self::Memory(_, memory::Function::Atomic(_)) | Self::Ray(_, ray::Function::Proceed))
     }
 }
 
@@ -49,6 +53,9 @@ pub fn find(name: &str) -> Option<Builtin> {
     if let Some(rows) = rows(texture::ROWS, |row| row.name == name) {
         return Some(Builtin::Texture(rows));
     }
+    if let Some(&(name, function)) = ray::ROWS.iter().find(|&&(known, _)| known == name) {
+        return Some(Builtin::Ray(name, function));
+    }
     let &(name, function) = memory::ROWS.iter().find(|&&(known, _)| known == name)?;
     Some(Builtin::Memory(name, function))
 }
@@ -59,6 +66,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     numeric
         .chain(texture::ROWS.iter().map(|row| row.name))
         .chain(memory::ROWS.iter().map(|row| row.0))
+        .chain(ray::ROWS.iter().map(|row| row.0))
 }
 
 pub fn call(c: &mut Checker, builtin: Builtin, operands: &mut [Operand], span: Span) -> Result<Operand> {
@@ -66,5 +74,6 @@ pub fn call(c: &mut Checker, builtin: Builtin, operands: &mut [Operand], span: S
         Builtin::Numeric(rows) => numeric::call(c, rows, operands, span),
         Builtin::Texture(rows) => texture::call(c, rows, operands, span),
         Builtin::Memory(name, function) => memory::call(c, name, function, operands, span),
+        Builtin::Ray(name, function) => ray::call(c, name, function, operands, span),
     }
 }

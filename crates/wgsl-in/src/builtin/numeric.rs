@@ -5,36 +5,36 @@ use ir::{Number, Op, Scalar, Stage, Type, Value};
 
 use super::table::{Check, Lowering, Parameter, Row};
 use crate::analysis::uniformity::Rule;
-use crate::check::{Checker, Operand, Phase, convert, latest};
+use crate::check::{Checker, Operand, Phase, WITH_WRITES, convert, latest};
 use crate::syntax::tree::Extension;
-use crate::types::{ABSTRACT_INT, Outcome, common, concrete, converts};
+use crate::types::{ABSTRACT_INT, Leaf, Record, Ty};
 
 /// Takes the first of `rows` that fits, and converts the operands to what it wants.
 pub fn call(c: &mut Checker, rows: &'static [Row], operands: &mut [Operand], span: Span) -> Result<Operand> {
-    let Some((row, mut scalar)) = rows.iter().find_map(|row| Some((row, matches(row, operands)?))) else {
+    let Some((row, mut leaf)) = rows.iter().find_map(|row| Some((row, matches(row, operands)?))) else {
         return Err(c.no_overload(rows[0].name, operands, span));
     };
     let phase = latest(operands);
     if phase != Phase::Const {
-        scalar = concrete(scalar);
+        leaf = leaf.concrete();
     }
     for (operand, parameter) in operands.iter_mut().zip(row.parameters) {
         *operand = match *parameter {
             Parameter::Lanes(scalar) => convert::to_scalar(c, *operand, scalar),
-            Parameter::Exactly(ty) => convert::to_scalar(c, *operand, ty.scalar().unwrap_or(scalar)),
+            Parameter::Exactly(ty) => convert::to_scalar(c, *operand, ty.scalar().unwrap_or(leaf.scalar)),
             Parameter::Index => convert::to_concrete(c, *operand),
-            _ => convert::to_scalar(c, *operand, scalar),
+            _ => convert::to_scalar(c, *operand, leaf),
         }?;
     }
     if let Some(check) = row.check {
-        check_constants(c, check, scalar, operands, span)?;
+        check_constants(c, check, leaf.scalar, operands, span)?;
     }
     let mut values: ir::Operands = operands.iter().map(|operand| operand.value).collect();
     let value = match row.lowering {
         Lowering::Plain(op) => c.b.op(op, &values),
         Lowering::Lanewise(op) => c.b.lanewise(op, &values),
         Lowering::Code(emit) => emit(&mut c.b, &values),
-        Lowering::Split(outcome) => return Ok(split(c, outcome, operands[0], span)),
+        Lowering::Split(record) => return Ok(split(c, record(operands[0].ty), operands[0], span)),
         Lowering::Derivative(op) => return collective(c, row, Rule::Derivative, op, &mut values, span),
         Lowering::Subgroup(op) => return collective(c, row, Rule::Subgroup, op, &mut values, span),
         Lowering::QuadSwap(direction) => {
@@ -42,11 +42,11 @@ pub fn call(c: &mut Checker, rows: &'static [Row], operands: &mut [Operand], spa
             return collective(c, row, Rule::Subgroup, Op::QuadSwap, &mut values, span);
         }
     };
-    convert::result(c, value, phase, span)
+    convert::result(c, value, leaf, phase, span)
 }
 
 /// The scalar of the row's generic parameters, if the row takes `operands`.
-fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
+fn matches(row: &Row, operands: &[Operand]) -> Option<Leaf> {
     if row.parameters.len() != operands.len() {
         return None;
     }
@@ -55,7 +55,7 @@ fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
     let mut shared = None;
     for (parameter, operand) in row.parameters.iter().zip(operands) {
         let ty = operand.ty.numeric();
-        let scalar = ty.scalar()?;
+        let leaf = operand.ty.leaf()?;
         let shape = ty.with_scalar(Scalar::F32);
         let mut shares = || *shared.get_or_insert(shape) == shape;
         let fits = match *parameter {
@@ -67,21 +67,21 @@ fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
             Parameter::V4 => ty.is_vector() && ty.lanes() == 4,
             Parameter::Matrix => ty.is_matrix(),
             Parameter::Square => ty.is_matrix() && ty.columns() == ty.lanes(),
-            Parameter::Lanes(wanted) => shares() && converts(scalar, wanted),
-            Parameter::Exactly(wanted) => ty.is_scalar() && converts(scalar, wanted.scalar()?),
-            Parameter::Index => ty.is_scalar() && ty.is_integer(),
+            Parameter::Lanes(wanted) => shares() && leaf.converts(wanted),
+            Parameter::Exactly(wanted) => ty.is_scalar() && leaf.converts(wanted.scalar()?),
+            Parameter::Index => operand.ty.is_index(),
         };
         if !fits {
             return None;
         }
         if !matches!(parameter, Parameter::Lanes(_) | Parameter::Exactly(_) | Parameter::Index) {
-            generic = Some(common(generic.unwrap_or(scalar), scalar)?);
+            generic = Some(leaf.common(generic.unwrap_or(leaf))?);
         }
     }
     row.domain
         .iter()
         .copied()
-        .find(|&to| converts(generic.unwrap_or(ABSTRACT_INT), to))
+        .find(|&to| generic.unwrap_or(ABSTRACT_INT).converts(to))
 }
 
 /// Refuses constant arguments for which the result is not defined. One that is not constant has no lanes to check.
@@ -105,8 +105,8 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
             (lanes(1).any(|lane| lane.to_integer() > greatest), "the exponent is too large")
         }
         Check::Field => {
-            let overruns = |(offset, count): (Number, Number)| offset.to_integer() + count.to_integer() > 32;
-            (pairs(operands.len() - 2).any(overruns), "the offset and the count add up to more than 32")
+            let overruns = |(offset, count): (Number, Number)| offset.to_integer() + count.to_integer() > scalar.bits().into();
+            (pairs(operands.len() - 2).any(overruns), "the offset and the count add up to more bits than there are")
         }
         Check::Halves => (lanes(0).any(|lane| lane.to_float().abs() > 65504.0), "this does not fit in `f16`"),
         Check::Lane => (is_outside(128), "the invocation is out of range"),
@@ -119,19 +119,18 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
 }
 
 /// `frexp` or `modf`, which return a struct.
-fn split(c: &mut Checker, outcome: Outcome, operand: Operand, span: Span) -> Operand {
+fn split(c: &mut Checker, record: Record, operand: Operand, span: Span) -> Operand {
     let b = &mut c.b;
     let value = operand.value;
-    let shape = operand.ty.numeric();
-    let parts = if outcome == Outcome::Frexp {
+    let ty = c.types.record(b.module, record);
+    let parts = if let (Record::Frexp(_), Some(second)) = (record, c.types.part(ty, 1)) {
         let significand = b.op(Op::Significand, &[value]);
         let exponent = b.op(Op::Exponent, &[value]);
-        [significand, b.emit(Op::Convert, outcome.members(shape)[1].1, &[exponent])]
+        [significand, b.emit(Op::Convert, second.numeric(), &[exponent])]
     } else {
         let whole = b.op(Op::Trunc, &[value]);
         [b.op(Op::Sub, &[value, whole]), whole]
     };
-    let ty = c.types.outcome(b.module, outcome, shape);
     Operand::new(b.construct(c.types.facts(ty).ir, &parts), ty, operand.phase, span)
 }
 
@@ -141,7 +140,7 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
         c.require(Extension::Subgroups, span)?;
     }
     let stages: &[Stage] = if rule == Rule::Subgroup {
-        &[Stage::Compute, Stage::Fragment]
+        WITH_WRITES
     } else {
         &[Stage::Fragment]
     };
@@ -154,5 +153,5 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
     // All invocations must agree on the distance of a relative shuffle.
     let uniform_operand = matches!(op, Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown).then_some(1);
     c.require_uniformity(inst, rule, uniform_operand);
-    convert::result(c, inst.into(), Phase::Runtime, span)
+    Ok(Operand::new(inst.into(), Ty::Numeric(ty), Phase::Runtime, span))
 }

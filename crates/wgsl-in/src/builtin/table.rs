@@ -5,13 +5,13 @@ use ir::{Builder, Combiner, Op, Scalar, Scan, Type, Value};
 use self::Lowering::{Code, Derivative, Lanewise, Plain, QuadSwap, Split, Subgroup};
 use self::Parameter::{Exactly, Index, Lanes, Matrix, S, Square, T, V, V2, V3, V4};
 use super::expand;
-use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Outcome};
+use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Leaf, Record, Ty};
 
 /// One overload.
 pub struct Row {
     pub name: &'static str,
     /// What the generic parameters may be made of, with the best target for an abstract argument first.
-    pub domain: &'static [Scalar],
+    pub domain: &'static [Leaf],
     pub parameters: &'static [Parameter],
     pub lowering: Lowering,
     pub check: Option<Check>,
@@ -46,7 +46,7 @@ pub enum Lowering {
     Lanewise(Op),
     Code(fn(&mut Builder, &[Value]) -> Value),
     /// Gives a struct of two parts.
-    Split(Outcome),
+    Split(fn(Ty) -> Record),
     /// Like `Plain`, but only for fragment shaders, and in uniform control flow.
     Derivative(Op),
     Subgroup(Op),
@@ -65,7 +65,7 @@ pub enum Check {
     Edges,
     /// The exponent is within the float's range.
     Exponent,
-    /// The offset and count lie within 32 bits.
+    /// The offset and count lie within the integer.
     Field,
     /// The values fit in `f16`.
     Halves,
@@ -76,19 +76,27 @@ pub enum Check {
 }
 
 const U32: Parameter = Exactly(Type::U32);
-const BOOL: &[Scalar] = &[Scalar::Bool];
-const F32: &[Scalar] = &[Scalar::F32];
-const FLOAT: &[Scalar] = &[ABSTRACT_FLOAT, Scalar::F32, Scalar::F16];
-const INTEGER: &[Scalar] = &[Scalar::I32, Scalar::U32];
-const CONCRETE: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F16];
-const SIGNED: &[Scalar] = &[ABSTRACT_INT, Scalar::I32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16];
-const NUMBER: &[Scalar] = &[ABSTRACT_INT, Scalar::I32, Scalar::U32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16];
-const ANY: &[Scalar] =
-    &[ABSTRACT_INT, Scalar::I32, Scalar::U32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16, Scalar::Bool];
+const INT: Leaf = Leaf::of(Scalar::I32);
+const UINT: Leaf = Leaf::of(Scalar::U32);
+const LONG: Leaf = Leaf::of(Scalar::I64);
+const ULONG: Leaf = Leaf::of(Scalar::U64);
+const HALF: Leaf = Leaf::of(Scalar::F16);
+const SINGLE: Leaf = Leaf::of(Scalar::F32);
+const DOUBLE: Leaf = Leaf::of(Scalar::F64);
+const BOOL: &[Leaf] = &[Leaf::of(Scalar::Bool)];
+const F32: &[Leaf] = &[SINGLE];
+const FLOAT: &[Leaf] = &[ABSTRACT_FLOAT, SINGLE, HALF, DOUBLE];
+/// No device has the transcendental functions of `f64`.
+const NARROW: &[Leaf] = &[ABSTRACT_FLOAT, SINGLE, HALF];
+const INTEGER: &[Leaf] = &[INT, UINT, LONG, ULONG];
+const CONCRETE: &[Leaf] = &[INT, UINT, SINGLE, HALF, LONG, ULONG, DOUBLE];
+const SIGNED: &[Leaf] = &[ABSTRACT_INT, INT, ABSTRACT_FLOAT, SINGLE, HALF, LONG, DOUBLE];
+const NUMBER: &[Leaf] = &[ABSTRACT_INT, INT, UINT, ABSTRACT_FLOAT, SINGLE, HALF, LONG, ULONG, DOUBLE];
+const ANY: &[Leaf] = &[ABSTRACT_INT, INT, UINT, ABSTRACT_FLOAT, SINGLE, HALF, LONG, ULONG, DOUBLE, BOOL[0]];
 
 const fn row(
     name: &'static str,
-    domain: &'static [Scalar],
+    domain: &'static [Leaf],
     parameters: &'static [Parameter],
     lowering: Lowering,
 ) -> Row {
@@ -120,26 +128,26 @@ impl Row {
 
 pub static ROWS: &[Row] = &[
     row("abs", NUMBER, &[T], Code(expand::abs)),
-    row("acos", FLOAT, &[T], Plain(Op::Acos)),
-    row("acosh", FLOAT, &[T], Plain(Op::Acosh)),
+    row("acos", NARROW, &[T], Plain(Op::Acos)),
+    row("acosh", NARROW, &[T], Plain(Op::Acosh)),
     row("all", BOOL, &[V], Plain(Op::All)),
     row("all", BOOL, &[S], Code(|_, values| values[0])),
     row("any", BOOL, &[V], Plain(Op::Any)),
     row("any", BOOL, &[S], Code(|_, values| values[0])),
-    row("asin", FLOAT, &[T], Plain(Op::Asin)),
-    row("asinh", FLOAT, &[T], Plain(Op::Asinh)),
-    row("atan", FLOAT, &[T], Plain(Op::Atan)),
-    row("atan2", FLOAT, &[T, T], Plain(Op::Atan2)),
-    row("atanh", FLOAT, &[T], Plain(Op::Atanh)),
+    row("asin", NARROW, &[T], Plain(Op::Asin)),
+    row("asinh", NARROW, &[T], Plain(Op::Asinh)),
+    row("atan", NARROW, &[T], Plain(Op::Atan)),
+    row("atan2", NARROW, &[T, T], Plain(Op::Atan2)),
+    row("atanh", NARROW, &[T], Plain(Op::Atanh)),
     row("ceil", FLOAT, &[T], Plain(Op::Ceil)),
     row("clamp", NUMBER, &[T, T, T], Code(expand::clamp)).checks(Check::Bounds),
-    row("cos", FLOAT, &[T], Plain(Op::Cos)),
-    row("cosh", FLOAT, &[T], Plain(Op::Cosh)),
+    row("cos", NARROW, &[T], Plain(Op::Cos)),
+    row("cosh", NARROW, &[T], Plain(Op::Cosh)),
     row("countLeadingZeros", INTEGER, &[T], Code(expand::leading_zeros)),
     row("countOneBits", INTEGER, &[T], Plain(Op::BitCount)),
     row("countTrailingZeros", INTEGER, &[T], Code(expand::trailing_zeros)),
     row("cross", FLOAT, &[V3, V3], Plain(Op::Cross)),
-    row("degrees", FLOAT, &[T], Plain(Op::Degrees)),
+    row("degrees", NARROW, &[T], Plain(Op::Degrees)),
     row("determinant", FLOAT, &[Square], Plain(Op::Determinant)),
     row("distance", FLOAT, &[T, T], Plain(Op::Distance)),
     row("dot", NUMBER, &[V, V], Plain(Op::Dot)),
@@ -161,8 +169,8 @@ pub static ROWS: &[Row] = &[
     row("dpdy", F32, &[T], Derivative(Op::Ddy)),
     row("dpdyCoarse", F32, &[T], Derivative(Op::DdyCoarse)),
     row("dpdyFine", F32, &[T], Derivative(Op::DdyFine)),
-    row("exp", FLOAT, &[T], Plain(Op::Exp)),
-    row("exp2", FLOAT, &[T], Plain(Op::Exp2)),
+    row("exp", NARROW, &[T], Plain(Op::Exp)),
+    row("exp2", NARROW, &[T], Plain(Op::Exp2)),
     row("extractBits", INTEGER, &[T, U32, U32], Code(expand::bit_field)).checks(Check::Field),
     row("faceForward", FLOAT, &[V, V, V], Plain(Op::FaceForward)),
     row("firstLeadingBit", INTEGER, &[T], Plain(Op::FindMsb)),
@@ -170,7 +178,7 @@ pub static ROWS: &[Row] = &[
     row("floor", FLOAT, &[T], Plain(Op::Floor)),
     row("fma", FLOAT, &[T, T, T], Plain(Op::Fma)),
     row("fract", FLOAT, &[T], Plain(Op::Fract)),
-    row("frexp", FLOAT, &[T], Split(Outcome::Frexp)),
+    row("frexp", FLOAT, &[T], Split(Record::Frexp)),
     row("fwidth", F32, &[T], Derivative(Op::Fwidth)),
     row("fwidthCoarse", F32, &[T], Derivative(Op::FwidthCoarse)),
     row("fwidthFine", F32, &[T], Derivative(Op::FwidthFine)),
@@ -178,30 +186,30 @@ pub static ROWS: &[Row] = &[
     row("inverseSqrt", FLOAT, &[T], Plain(Op::InverseSqrt)),
     row("ldexp", FLOAT, &[T, Lanes(Scalar::I32)], Plain(Op::Ldexp)).checks(Check::Exponent),
     row("length", FLOAT, &[T], Plain(Op::Length)),
-    row("log", FLOAT, &[T], Plain(Op::Log)),
-    row("log2", FLOAT, &[T], Plain(Op::Log2)),
+    row("log", NARROW, &[T], Plain(Op::Log)),
+    row("log2", NARROW, &[T], Plain(Op::Log2)),
     row("max", NUMBER, &[T, T], Plain(Op::Max)),
     row("min", NUMBER, &[T, T], Plain(Op::Min)),
     row("mix", FLOAT, &[T, T, T], Plain(Op::Mix)),
     row("mix", FLOAT, &[V, V, S], Lanewise(Op::Mix)),
-    row("modf", FLOAT, &[T], Split(Outcome::Modf)),
+    row("modf", FLOAT, &[T], Split(Record::Modf)),
     row("normalize", FLOAT, &[V], Plain(Op::Normalize)),
     row("pack2x16float", F32, &[V2], Plain(Op::PackHalf2x16)).checks(Check::Halves),
     row("pack2x16snorm", F32, &[V2], Plain(Op::PackSnorm2x16)),
     row("pack2x16unorm", F32, &[V2], Plain(Op::PackUnorm2x16)),
     row("pack4x8snorm", F32, &[V4], Plain(Op::PackSnorm4x8)),
     row("pack4x8unorm", F32, &[V4], Plain(Op::PackUnorm4x8)),
-    row("pack4xI8", &[Scalar::I32], &[V4], Code(expand::pack_bytes)),
-    row("pack4xI8Clamp", &[Scalar::I32], &[V4], Code(expand::pack_clamped_bytes)),
-    row("pack4xU8", &[Scalar::U32], &[V4], Code(expand::pack_bytes)),
-    row("pack4xU8Clamp", &[Scalar::U32], &[V4], Code(expand::pack_clamped_bytes)),
-    row("pow", FLOAT, &[T, T], Plain(Op::Pow)).checks(Check::Base),
+    row("pack4xI8", &[INT], &[V4], Code(expand::pack_bytes)),
+    row("pack4xI8Clamp", &[INT], &[V4], Code(expand::pack_clamped_bytes)),
+    row("pack4xU8", &[UINT], &[V4], Code(expand::pack_bytes)),
+    row("pack4xU8Clamp", &[UINT], &[V4], Code(expand::pack_clamped_bytes)),
+    row("pow", NARROW, &[T, T], Plain(Op::Pow)).checks(Check::Base),
     row("quadBroadcast", CONCRETE, &[T, Index], Subgroup(Op::QuadBroadcast)).checks(Check::ConstantLane(4)),
     row("quadSwapDiagonal", CONCRETE, &[T], QuadSwap(2)),
     row("quadSwapX", CONCRETE, &[T], QuadSwap(0)),
     row("quadSwapY", CONCRETE, &[T], QuadSwap(1)),
     row("quantizeToF16", F32, &[T], Plain(Op::QuantizeToF16)),
-    row("radians", FLOAT, &[T], Plain(Op::Radians)),
+    row("radians", NARROW, &[T], Plain(Op::Radians)),
     row("reflect", FLOAT, &[V, V], Plain(Op::Reflect)),
     row("refract", FLOAT, &[V, V, S], Plain(Op::Refract)),
     row("reverseBits", INTEGER, &[T], Plain(Op::BitReverse)),
@@ -210,8 +218,8 @@ pub static ROWS: &[Row] = &[
     row("select", ANY, &[T, T, Exactly(Type::BOOL)], Code(expand::select)),
     row("select", ANY, &[V, V, Lanes(Scalar::Bool)], Code(expand::select)),
     row("sign", SIGNED, &[T], Plain(Op::Sign)),
-    row("sin", FLOAT, &[T], Plain(Op::Sin)),
-    row("sinh", FLOAT, &[T], Plain(Op::Sinh)),
+    row("sin", NARROW, &[T], Plain(Op::Sin)),
+    row("sinh", NARROW, &[T], Plain(Op::Sinh)),
     row("smoothstep", FLOAT, &[T, T, T], Plain(Op::SmoothStep)).checks(Check::Edges),
     row("sqrt", FLOAT, &[T], Plain(Op::Sqrt)),
     row("step", FLOAT, &[T, T], Plain(Op::Step)),
@@ -256,8 +264,8 @@ pub static ROWS: &[Row] = &[
     row("subgroupShuffleUp", CONCRETE, &[T, U32], Subgroup(Op::ShuffleUp)).checks(Check::Lane),
     row("subgroupShuffleXor", CONCRETE, &[T, U32], Subgroup(Op::ShuffleXor)).checks(Check::Lane),
     row("subgroupXor", INTEGER, &[T], Subgroup(Op::Subgroup(Combiner::Xor, Scan::Reduce))),
-    row("tan", FLOAT, &[T], Plain(Op::Tan)),
-    row("tanh", FLOAT, &[T], Plain(Op::Tanh)),
+    row("tan", NARROW, &[T], Plain(Op::Tan)),
+    row("tanh", NARROW, &[T], Plain(Op::Tanh)),
     row("transpose", FLOAT, &[Matrix], Plain(Op::Transpose)),
     row("trunc", FLOAT, &[T], Plain(Op::Trunc)),
     row("unpack2x16float", ANY, &[U32], Plain(Op::UnpackHalf2x16)),

@@ -9,7 +9,7 @@ use self::Role::{
 };
 use crate::analysis::uniformity::Rule;
 use crate::check::{Checker, Operand, Phase, convert, fail};
-use crate::types::{Flavor, Texture, Ty, converts};
+use crate::types::{Flavor, Texture, Ty};
 
 /// One overload, or several that differ only in the texture.
 pub struct Row {
@@ -177,14 +177,14 @@ impl Role {
     fn takes(self, ty: Ty, image: ImageType) -> bool {
         let wanted = self.ty(image);
         let given = ty.numeric();
-        match (self, given.scalar(), wanted.scalar()) {
+        match (self, ty.leaf(), wanted.scalar()) {
             (Image, ..) => matches!(ty, Ty::Texture(_)),
             (Sampler, ..) => ty == Ty::Sampler,
             (Comparison, ..) => ty == Ty::ComparisonSampler,
             (Offset, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Dim3D) => false,
             (_, Some(from), Some(to)) => {
                 given.with_scalar(to) == wanted
-                    && (converts(from, to) || from.is_integer() && self.takes_either_integer())
+                    && (from.converts(to) || from.is_word() && self.takes_either_integer())
             }
             _ => false,
         }
@@ -256,7 +256,7 @@ pub fn call(c: &mut Checker, rows: &'static [Row], operands: &[Operand], span: S
             reorder(&mut c.b, texture, value)
         };
     }
-    convert::result(c, value, Phase::Runtime, span)
+    convert::result(c, value, texture.image.scalar.into(), Phase::Runtime, span)
 }
 
 /// Between the order of a texel's channels in WGSL and in the image.

@@ -5,15 +5,15 @@ use ir::{Number, Op, Scalar, Type, Value, fold};
 
 use super::predeclared::Generator;
 use super::{Checker, Operand, convert, fail, latest, type_name};
-use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Array, Length, Ty, common, concrete, converts};
+use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Array, Leaf, Length, Ty};
 
 /// A constructor without template arguments, such as `vec3(1, 2, 3)`.
 pub fn infer(c: &mut Checker, generator: Generator, operands: &mut [Operand], span: Span) -> Result<Operand> {
     let leaf = common_leaf(c, operands);
     let ty = match (generator, leaf, operands.first()) {
-        (Generator::Shape(shape), Some(leaf), _) if shape.is_vector() => Ty::Numeric(shape.with_scalar(leaf)),
-        (Generator::Shape(shape), Some(leaf), Some(_)) if let Some(leaf) = common(leaf, ABSTRACT_FLOAT) => {
-            Ty::Numeric(shape.with_scalar(leaf))
+        (Generator::Shape(shape), Some(leaf), _) if shape.is_vector() => leaf.shaped(shape),
+        (Generator::Shape(shape), Some(leaf), Some(_)) if let Some(leaf) = leaf.common(ABSTRACT_FLOAT) => {
+            leaf.shaped(shape)
         }
         (Generator::Array, _, Some(first)) => {
             let element = leaf.map_or(first.ty, |leaf| c.types.with_leaf(c.b.module, first.ty, leaf));
@@ -25,11 +25,11 @@ pub fn infer(c: &mut Checker, generator: Generator, operands: &mut [Operand], sp
 }
 
 /// The scalar that all of `operands` can be made of. With no operands it is the one that converts to the most others.
-fn common_leaf(c: &Checker, operands: &[Operand]) -> Option<Scalar> {
+fn common_leaf(c: &Checker, operands: &[Operand]) -> Option<Leaf> {
     let Some((first, rest)) = operands.split_first() else { return Some(ABSTRACT_INT) };
     let mut leaf = c.types.leaf(first.ty)?;
     for operand in rest {
-        leaf = common(leaf, c.types.leaf(operand.ty)?)?;
+        leaf = leaf.common(c.types.leaf(operand.ty)?)?;
     }
     Some(leaf)
 }
@@ -44,8 +44,8 @@ pub fn typed(c: &mut Checker, ty: Ty, operands: &mut [Operand], span: Span) -> R
     if operands.is_empty() {
         return Ok(Operand::new(c.b.zero(facts.ir), ty, phase, span));
     }
-    if let Some(scalar) = facts.ir.scalar() {
-        return numeric(c, facts.ir, scalar, operands, span);
+    if let Some(leaf) = ty.leaf() {
+        return numeric(c, facts.ir, leaf, operands, span);
     }
     let count = c.b.module.part_count(facts.ir).unwrap_or(0);
     if operands.len() != count as usize {
@@ -60,13 +60,13 @@ pub fn typed(c: &mut Checker, ty: Ty, operands: &mut [Operand], span: Span) -> R
 }
 
 /// Constructs a scalar, a vector or a matrix. Only a lone operand of the same shape may be of any scalar.
-fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span: Span) -> Result<Operand> {
+fn numeric(c: &mut Checker, ty: Type, leaf: Leaf, operands: &[Operand], span: Span) -> Result<Operand> {
     let shapes = || operands.iter().map(|operand| operand.ty.numeric());
     if let [operand] = *operands
-        && shapes().all(|from| from.scalar().is_some() && from.with_scalar(scalar) == ty)
+        && shapes().all(|from| from.scalar().is_some() && from.with_scalar(leaf.scalar) == ty)
     {
-        let value = cast(c, operand, scalar)?;
-        return convert::result(c, value, operand.phase, span);
+        let value = cast(c, operand, leaf)?;
+        return convert::result(c, value, leaf, operand.phase, span);
     }
     let columns = ty.columns() as usize;
     let rows = ty.lanes() as usize;
@@ -79,12 +79,12 @@ fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span
         let lanes: u32 = shapes().map(Type::lanes).sum();
         !shapes().any(Type::is_matrix) && (lanes == ty.lanes() || lanes == 1)
     };
-    if !fits || !shapes().all(|shape| shape.scalar().is_some_and(|from| converts(from, scalar))) {
-        return Err(c.no_overload(&c.types.spell(Ty::Numeric(ty)), operands, span));
+    if !fits || !operands.iter().all(|operand| operand.ty.leaf().is_some_and(|from| from.converts(leaf))) {
+        return Err(c.no_overload(&c.types.spell(leaf.shaped(ty)), operands, span));
     }
     let mut parts = ir::Operands::new();
     for &operand in operands {
-        parts.push(convert::to_scalar(c, operand, scalar)?.value);
+        parts.push(convert::to_scalar(c, operand, leaf)?.value);
     }
     if ty.is_matrix() && all_scalars {
         parts = parts
@@ -97,46 +97,51 @@ fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span
     } else {
         c.b.construct(ty, &parts)
     };
-    Ok(Operand::new(value, Ty::Numeric(ty), latest(operands), span))
+    Ok(Operand::new(value, leaf.shaped(ty), latest(operands), span))
 }
 
 /// Converts by value. A float that is out of an integer's range becomes the nearest value that both types have.
-fn cast(c: &mut Checker, operand: Operand, to: Scalar) -> Result<Value> {
+fn cast(c: &mut Checker, operand: Operand, target: Leaf) -> Result<Value> {
     let ty = operand.ty.numeric();
-    let from = ty.scalar().unwrap_or(to);
-    if converts(from, to) {
-        return Ok(convert::to_scalar(c, operand, to)?.value);
+    let source = operand.ty.leaf().unwrap_or(target);
+    if source.converts(target) {
+        return Ok(convert::to_scalar(c, operand, target)?.value);
     }
+    let (from, to) = (source.scalar, target.scalar);
     if !from.is_float() || !to.is_integer() {
         return Ok(c.b.convert(operand.value, to));
     }
-    if from == ABSTRACT_FLOAT
+    if source == ABSTRACT_FLOAT
         && let Some(lanes) = convert::known_lanes(c, operand.value)
     {
         let lanes: fold::Numbers = lanes.iter().map(|lane| lane.convert(to)).collect();
         return Ok(fold::from_numbers(c.b.module, ty.with_scalar(to), &lanes).into());
     }
-    // The greatest `f32`s below 2^31 and 2^32, since the integers' own limits would round up.
-    let bounds = match (from, to) {
-        (Scalar::F16, Scalar::I32) => [-65504.0, 65504.0],
-        (Scalar::F16, _) => [0.0, 65504.0],
-        (_, Scalar::I32) => [-2147483648.0, 2147483520.0],
-        _ => [0.0, 4294967040.0],
-    };
-    let [least, greatest] = bounds.map(|bound| c.b.constant(ty, Number::from_float(from, bound)));
+    let [least, greatest] = shared_range(from, to).map(|bound| c.b.constant(ty, Number::from_float(from, bound)));
     let clamped = c.b.op(Op::Clamp, &[operand.value, least, greatest]);
     Ok(c.b.convert(clamped, to))
 }
 
+/// The least and the greatest number that both types hold. The integer's own limit may round up as a float.
+fn shared_range(float: Scalar, integer: Scalar) -> [f64; 2] {
+    let (least, greatest) = Number::integer_range(integer);
+    let digits = match float {
+        Scalar::F16 => return [(least as f64).max(-65504.0), 65504.0],
+        Scalar::F32 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
+    [least as f64, (greatest - (greatest >> digits)) as f64]
+}
+
 /// `bitcast<to>(..)`. An abstract integer counts as an `i32`, unless only a `u32` can hold it.
 pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Result<Operand> {
-    let bits = |ty: Type| {
-        let scalar = ty.scalar().filter(|&scalar| scalar != Scalar::Bool && !ty.is_matrix())?;
-        Some(concrete(scalar).bits() * ty.lanes())
+    let bits = |ty: Ty| {
+        let leaf = ty.leaf().filter(|leaf| leaf.scalar != Scalar::Bool && !ty.numeric().is_matrix())?;
+        Some(leaf.concrete().scalar.bits() * ty.numeric().lanes())
     };
     let target = to.numeric();
     let operand = match *operands {
-        [operand] if bits(target).is_some() && bits(target) == bits(operand.ty.numeric()) => operand,
+        [operand] if bits(to).is_some() && bits(to) == bits(operand.ty) => operand,
         _ => return Err(c.no_overload(&format!("bitcast<{}>", c.types.spell(to)), operands, span)),
     };
     let is_too_large = |lanes: fold::Numbers| lanes.iter().any(|lane| lane.to_integer() > i32::MAX.into());
@@ -148,5 +153,5 @@ pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Res
         convert::to_concrete(c, operand)
     }?;
     let value = c.b.bitcast(operand.value, target);
-    convert::result(c, value, operand.phase, span)
+    convert::result(c, value, Scalar::U32.into(), operand.phase, span)
 }

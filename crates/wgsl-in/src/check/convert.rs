@@ -1,11 +1,11 @@
 //! Automatic conversions of abstract values, and the checks on results of constant arithmetic.
 
 use base::{Result, Span};
-use ir::{Const, Number, Scalar, Value, fold};
+use ir::{Const, Number, Value, fold};
 use smallvec::SmallVec;
 
 use super::{Checker, Operand, Phase, fail};
-use crate::types::{Ty, common, concrete, converts, scalar_name};
+use crate::types::{Leaf, Ty};
 
 /// Converts `operand` to `ty`, if WGSL does so by itself.
 pub fn to_type(c: &mut Checker, operand: Operand, ty: Ty) -> Result<Operand> {
@@ -13,7 +13,7 @@ pub fn to_type(c: &mut Checker, operand: Operand, ty: Ty) -> Result<Operand> {
         return Ok(operand);
     }
     if let (Some(from), Some(to)) = (c.types.leaf(operand.ty), c.types.leaf(ty))
-        && converts(from, to)
+        && from.converts(to)
         && c.types.with_leaf(c.b.module, operand.ty, to) == ty
         && let Value::Const(constant) = operand.value
     {
@@ -22,16 +22,16 @@ pub fn to_type(c: &mut Checker, operand: Operand, ty: Ty) -> Result<Operand> {
     Err(c.mismatch(&format!("`{}`", c.types.spell(ty)), &operand))
 }
 
-/// Like [`to_type`], for the same shape made of `scalar`.
-pub fn to_scalar(c: &mut Checker, operand: Operand, scalar: Scalar) -> Result<Operand> {
-    let ty = c.types.with_leaf(c.b.module, operand.ty, scalar);
+/// Like [`to_type`], for the same shape made of `leaf`.
+pub fn to_scalar(c: &mut Checker, operand: Operand, leaf: impl Into<Leaf>) -> Result<Operand> {
+    let ty = c.types.with_leaf(c.b.module, operand.ty, leaf.into());
     to_type(c, operand, ty)
 }
 
 /// Gives an abstract value the type that it has where nothing asks for another: `i32` or `f32`.
 pub fn to_concrete(c: &mut Checker, operand: Operand) -> Result<Operand> {
     match c.types.leaf(operand.ty) {
-        Some(scalar) if concrete(scalar) != scalar => to_scalar(c, operand, concrete(scalar)),
+        Some(leaf) if leaf.is_abstract => to_scalar(c, operand, leaf.concrete()),
         _ => Ok(operand),
     }
 }
@@ -52,7 +52,7 @@ fn materialize(c: &mut Checker, constant: Const, ty: Ty, span: Span) -> Result<C
             } else {
                 number.to_integer().to_string()
             };
-            c.arithmetic_fault(span, format!("{text} does not fit in `{}`", scalar_name(scalar)))?;
+            c.arithmetic_fault(span, format!("{text} does not fit in `{}`", c.types.spell(ty)))?;
         }
         return Ok(c.b.module.number(converted));
     }
@@ -79,8 +79,8 @@ pub fn constant_lanes(c: &Checker, operand: &Operand) -> Option<fold::Numbers> {
 
 /// The value of a constant expression of an integer type.
 pub fn constant_integer(c: &Checker, operand: &Operand) -> Result<i128> {
-    if !operand.ty.numeric().is_integer() || !operand.ty.numeric().is_scalar() {
-        return Err(c.mismatch("an integer", operand));
+    if !operand.ty.is_index() {
+        return Err(c.mismatch("an integer of 32 bits", operand));
     }
     no_later_than(operand, Phase::Const)?;
     Ok(c.b.module.as_number(operand.value).map_or(0, Number::to_integer))
@@ -98,22 +98,25 @@ pub fn no_later_than(operand: &Operand, phase: Phase) -> Result<()> {
 /// The type that a switch's selector and cases, or a workgroup's extents, must all have. Where they have no integer
 /// type in common, converting one of them to the result reports it.
 pub fn common_integer(operands: &[Operand]) -> Ty {
-    let scalars = operands.iter().filter_map(|operand| operand.ty.numeric().scalar());
-    let shared = scalars.reduce(|first, second| common(first, second).unwrap_or(first));
-    match shared.map(concrete) {
-        Some(scalar) if scalar.is_integer() => Ty::Numeric(ir::Type::of(scalar)),
+    let leaves = operands.iter().filter_map(|operand| operand.ty.leaf());
+    match leaves.reduce(|first, second| first.common(second).unwrap_or(first)) {
+        Some(leaf) if leaf.is_word() => leaf.concrete().shaped(ir::Type::I32),
         _ => Ty::Numeric(ir::Type::I32),
     }
 }
 
-/// The numeric result of an operation. A constant one must have been folded, and be finite.
-pub fn result(c: &mut Checker, mut value: Value, phase: Phase, span: Span) -> Result<Operand> {
+/// The numeric result of an operation that works in `leaf`. A constant one must have been folded, and be finite.
+pub fn result(c: &mut Checker, mut value: Value, leaf: Leaf, phase: Phase, span: Span) -> Result<Operand> {
     let ty = c.b.type_of(value);
     let is_finite = |lanes: fold::Numbers| lanes.iter().all(|lane| lane.to_float().is_finite());
     if phase == Phase::Const && !known_lanes(c, value).is_some_and(is_finite) {
         c.arithmetic_fault(span, "this constant expression has no finite value")?;
         value = c.b.zero(ty);
     }
-    let ty = if ty == ir::Type::VOID { Ty::Void } else { Ty::Numeric(ty) };
+    let ty = match ty.scalar() {
+        Some(scalar) if scalar == leaf.scalar => leaf.shaped(ty),
+        Some(_) => Ty::Numeric(ty),
+        None => Ty::Void,
+    };
     Ok(Operand::new(value, ty, phase, span))
 }

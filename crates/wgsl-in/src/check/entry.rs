@@ -5,9 +5,9 @@ use base::{Diagnostic, Handle, HashMap, HashSet, Name, Result, Span};
 use ir::{Builder, BuiltIn, Const, EntryPoint, Global, Interpolation, Io, Op, Scalar, Space, Stage, Type, Value};
 
 use super::interface::{self, Slot};
-use super::{Checker, Meaning, Operand, Phase, Variable, convert, expression, fail, specializable, workgroup};
-use crate::syntax::tree::{Attribute, AttributeKind, Decl, Function, List, Local};
-use crate::types::{Origin, Ty};
+use super::{Checker, Meaning, Operand, Phase, Variable, convert, expression, fail, mesh, specializable, workgroup};
+use crate::syntax::tree::{Attribute, AttributeKind, Decl, Extension, Function, List, Local};
+use crate::types::{Origin, Ty, is_shared};
 
 /// Where the result of an entry point, or one member of it, goes.
 #[derive(Clone, Copy)]
@@ -17,23 +17,32 @@ pub struct Output {
 }
 
 /// A parameter or the result, or a member of one.
-struct Port {
-    name: Name,
-    ty: Type,
-    slot: Slot,
-    member: Option<u32>,
+pub struct Port {
+    pub name: Name,
+    pub ty: Type,
+    pub slot: Slot,
+    pub member: Option<u32>,
+}
+
+pub fn stage_named(kind: AttributeKind) -> Option<Stage> {
+    Some(match kind {
+        AttributeKind::Vertex => Stage::Vertex,
+        AttributeKind::Fragment => Stage::Fragment,
+        AttributeKind::Compute => Stage::Compute,
+        AttributeKind::Task => Stage::Task,
+        AttributeKind::Mesh => Stage::Mesh,
+        _ => return None,
+    })
 }
 
 /// The stage that a function's attributes name, which makes it an entry point.
 pub fn stage(c: &Checker, attributes: List<Attribute>) -> Result<Option<Stage>> {
     let mut found = None;
     for attribute in &c.tree[attributes] {
-        let stage = match attribute.kind {
-            AttributeKind::Vertex => Stage::Vertex,
-            AttributeKind::Fragment => Stage::Fragment,
-            AttributeKind::Compute => Stage::Compute,
-            _ => continue,
-        };
+        let Some(stage) = stage_named(attribute.kind) else { continue };
+        if matches!(stage, Stage::Task | Stage::Mesh) {
+            c.require(Extension::MeshShader, attribute.span)?;
+        }
         if found.is_some() {
             return fail(attribute.span, "a function can have only one stage");
         }
@@ -55,7 +64,7 @@ pub fn begin(
     // The function is added once it has been checked, and nothing else is before then.
     let handle = Handle::from_index(c.b.module.functions.len());
     let mut entry = EntryPoint::new(c.b.function.name.clone(), stage, handle);
-    if stage == Stage::Compute {
+    if stage.has_workgroups() {
         entry.workgroup_size = Some(workgroup_size(c, attributes, span)?);
     }
     let mut inputs = Vec::new();
@@ -75,7 +84,11 @@ pub fn begin(
         inputs.extend(ports);
     }
     interface::check_distinct(inputs.iter().map(|port| &port.slot))?;
-    declare_outputs(c, &mut entry, function)?;
+    if matches!(stage, Stage::Task | Stage::Mesh) {
+        c.body.ending = Some(mesh::begin(c, &mut entry, function, attributes)?);
+    } else {
+        declare_outputs(c, &mut entry, function)?;
+    }
     Ok(entry)
 }
 
@@ -104,7 +117,7 @@ fn declare_outputs(c: &mut Checker, entry: &mut EntryPoint, function: &Function)
 fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> Result<[Const; 3]> {
     let tree = c.tree;
     let Some(attribute) = tree.attribute(attributes, AttributeKind::WorkgroupSize) else {
-        return fail(span, "a compute shader needs `@workgroup_size`");
+        return fail(span, "this entry point needs `@workgroup_size`");
     };
     let mut extents = Vec::new();
     for &argument in &tree[attribute.arguments] {
@@ -126,7 +139,7 @@ fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> R
 }
 
 /// One port for each member of a struct, or one for a value of any other type.
-fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, span: Span) -> Result<Vec<Port>> {
+pub fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, span: Span) -> Result<Vec<Port>> {
     let missing = |name: &str| Diagnostic::error(span, format!("`{name}` needs `@location` or `@builtin`"));
     let slot = interface::slot(c, attributes, ty, span)?;
     let lowered = c.types.facts(ty).ir;
@@ -145,11 +158,11 @@ fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, span:
 }
 
 fn is_interpolated(stage: Stage, space: Space) -> bool {
-    matches!((stage, space), (Stage::Vertex, Space::Output) | (Stage::Fragment, Space::Input))
+    matches!((stage, space), (Stage::Vertex | Stage::Mesh, Space::Output) | (Stage::Fragment, Space::Input))
 }
 
 /// Checks the rules that depend on the stage and the direction. [`interface::slot`] has checked the others.
-fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
+pub fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
     let Slot { ref io, built_in, span, .. } = port.slot;
     let direction = if space == Space::Input { "an input" } else { "an output" };
     let allows = |value: interface::BuiltInValue| {
@@ -159,7 +172,12 @@ fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
     match built_in {
         Some((_, value)) if allows(value) => Ok(()),
         Some((name, _)) => fail(span, format!("`{name}` cannot be {direction} of a {} shader", stage.name())),
-        None if stage == Stage::Compute => fail(span, "a compute shader has no locations"),
+        None if stage.has_workgroups() && !is_interpolated(stage, space) => {
+            fail(span, format!("{direction} of a {} shader has no location", stage.name()))
+        }
+        None if io.per_primitive && (stage == Stage::Vertex || !is_interpolated(stage, space)) => {
+            fail(span, "`@per_primitive` is only for what a mesh shader passes to a fragment shader")
+        }
         None if io.index.is_some() && (stage, space) != (Stage::Fragment, Space::Output) => {
             fail(span, "`@blend_src` is only for the outputs of a fragment shader")
         }
@@ -171,7 +189,7 @@ fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
 }
 
 /// Adds the global for a port. One struct may serve two stages, so what does not apply to this one is left out.
-fn declare(b: &mut Builder, entry: &mut EntryPoint, port: &Port, space: Space) -> Global {
+pub fn declare(b: &mut Builder, entry: &mut EntryPoint, port: &Port, space: Space) -> Global {
     let mut io = port.slot.io.clone();
     if !is_interpolated(entry.stage, space) {
         (io.interpolation, io.sampling) = Default::default();
@@ -258,6 +276,7 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
         }
     }
     check_bindings(c, &entry, &variables)?;
+    mesh::check_payloads(c, &entry, variables.iter().map(|variable| variable.global))?;
 
     // What the prologue needs is known only now, so the body is taken out, and put back after it.
     let body = c.b.function.body;
@@ -268,7 +287,7 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
     }
     let shared: Vec<_> = variables
         .iter()
-        .filter(|variable| variable.space == Space::Workgroup)
+        .filter(|variable| variable.space == Space::Workgroup || is_shared(variable.space) && entry.stage == Stage::Task)
         .map(|variable| (variable.global, variable.ty))
         .collect();
     workgroup::clear(&mut c.b, &c.types, &mut entry, &shared);
@@ -281,7 +300,7 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
 fn check_bindings(c: &Checker, entry: &EntryPoint, variables: &[Variable]) -> Result<()> {
     let mut taken = HashMap::default();
     for variable in variables {
-        if matches!(variable.space, Space::Private | Space::Workgroup) {
+        if variable.space == Space::Private || is_shared(variable.space) {
             continue;
         }
         let data = &c.b.module.globals[variable.global];

@@ -3,7 +3,8 @@
 use base::{Diagnostic, Result, Span, Symbol};
 use ir::{Lanes, Op, Scalar, Space};
 
-use super::{Checker, Meaning, Operand, Part, Phase, View, call, convert, fail, operator, predeclared};
+use super::predeclared::{self, Predeclared};
+use super::{Checker, Meaning, Operand, Part, Phase, View, bindings, call, convert, fail, mesh, operator};
 use crate::syntax::tree::{Expr, ExprKind, Extension, Unary};
 use crate::types::{Length, Origin, Pointer, Ty, is_buffer};
 
@@ -53,6 +54,10 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
                 span,
             ))
         }
+        ExprKind::Abstract(number) => {
+            let ty = Ty::Abstract(ir::Type::of(number.scalar()));
+            Ok(Operand::new(c.b.number(number), ty, Phase::Const, span))
+        }
         ExprKind::Local(local) => Ok(Operand { span, ..c.locals[local].ok_or_else(Diagnostic::follow_up)? }),
         ExprKind::Name(symbol, arguments) if arguments.is_empty() => global(c, symbol, span),
         ExprKind::Name(..) => fail(span, "expected a value, found a name with template arguments"),
@@ -87,22 +92,33 @@ fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
         Some(Meaning::Unknown) => return Err(Diagnostic::follow_up()),
         meaning => {
             // This fails, with a hint, if the name is not declared at all.
-            if meaning.is_none() {
-                predeclared::look_up(c, symbol, span)?;
+            if meaning.is_none()
+                && let Predeclared::Constant(number) = predeclared::look_up(c, symbol, span)?
+            {
+                return Ok(Operand::new(c.b.number(number), Ty::U32, Phase::Const, span));
             }
             return fail(span, format!("`{}` is not a value", &c.tree.names[symbol]));
         }
     };
-    let mut pointer = variable.global.into();
-    // To the shader, these are values and not references.
-    if variable.ty.is_handle() || variable.phase == Phase::Override {
+    let pointer = variable.global.into();
+    // To the shader, this is a value and not a reference.
+    if variable.phase == Phase::Override {
         return Ok(Operand::new(c.b.load(pointer), variable.ty, variable.phase, span));
     }
-    // Such a buffer has been wrapped in a struct.
-    if is_buffer(variable.space) && !matches!(variable.ty, Ty::Struct(_)) {
-        pointer = c.b.op(Op::Member(0), &[pointer]);
+    Ok(contents(c, Operand::reference(pointer, variable.ty, variable.space, variable.access, span)))
+}
+
+/// What the shader sees of a module-scope variable, or of one resource in an array of them.
+fn contents(c: &mut Checker, whole: Operand) -> Operand {
+    match whole.ty {
+        _ if whole.ty.is_handle() => Operand { value: c.b.load(whole.value), view: None, ..whole },
+        Ty::Struct(_) | Ty::Bindings(_) => whole,
+        // Such a buffer has been wrapped in a struct.
+        _ if whole.view.is_some_and(|view| is_buffer(view.space)) => {
+            Operand { value: c.b.op(Op::Member(0), &[whole.value]), ..whole }
+        }
+        _ => whole,
     }
-    Ok(Operand::reference(pointer, variable.ty, variable.space, variable.access, span))
 }
 
 fn address_of(c: &mut Checker, operand: Expr, span: Span) -> Result<Operand> {
@@ -132,12 +148,13 @@ fn composite(c: &mut Checker, expr: Expr) -> Result<Operand> {
 /// `base[at]`, which is a reference if `base` is one.
 fn index(c: &mut Checker, mut base: Operand, at: Expr, span: Span) -> Result<Operand> {
     let mut at = value(c, at)?;
-    if !at.ty.numeric().is_integer() || !at.ty.numeric().is_scalar() {
-        return Err(c.mismatch("an integer as the index", &at));
+    if !at.ty.is_index() {
+        return Err(c.mismatch("an integer of 32 bits as the index", &at));
     }
+    let resources = c.types.as_bindings(base.ty);
     let shape = base.ty.numeric();
     // `u32::MAX` stands for a length that is not known yet.
-    let count = match c.types.as_array(base.ty).map(|array| array.length) {
+    let count = match c.types.as_array(base.ty).or(resources).map(|array| array.length) {
         Some(Length::Fixed(count)) => count,
         Some(_) => u32::MAX,
         None if shape.is_matrix() => shape.columns(),
@@ -157,6 +174,10 @@ fn index(c: &mut Checker, mut base: Operand, at: Expr, span: Span) -> Result<Ope
     let position = convert::to_concrete(c, at)?.value;
     c.b.span = span;
     let mut position = within(c, position, count);
+    if let Some(resources) = resources {
+        let value = bindings::element(&mut c.b, base.value, position);
+        return Ok(contents(c, Operand { value, ty: resources.element, span, ..base }));
+    }
     let ty = c.types.part(base.ty, 0).unwrap_or(base.ty);
     let Some(view) = base.view else {
         return Ok(Operand::new(c.b.extract_at(base.value, position), ty, base.phase.max(at.phase), span));
@@ -187,8 +208,8 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
         let data = &c.types.structs[id];
         let index = match data.origin {
             Origin::Declared(_) => data.indices.get(&symbol).copied(),
-            Origin::Returned(outcome, ty) => {
-                let position = outcome.members(ty).iter().position(|&(member, _)| member == name);
+            Origin::BuiltIn(_) => {
+                let position = c.b.module.types.members(data.facts.ir).iter().position(|member| member.name == name);
                 position.map(|index| index as u32)
             }
         };
@@ -218,7 +239,7 @@ fn lanes_named(name: &str, vector: ir::Type) -> Option<Lanes> {
 
 /// The IR has no pointer to several lanes, so a reference keeps them in its view until it is loaded or stored to.
 fn swizzle(c: &mut Checker, base: Operand, mut lanes: Lanes) -> Operand {
-    let ty = Ty::Numeric(base.ty.numeric().with_lanes(lanes.count()));
+    let ty = base.ty.with_lanes(lanes.count());
     let Some(view) = base.view else { return Operand { value: c.b.swizzle(base.value, lanes), ty, ..base } };
     if let Part::Swizzle(outer) = view.part {
         lanes = lanes.iter().map(|lane| outer.get(lane)).collect();
@@ -243,6 +264,7 @@ pub fn store(c: &mut Checker, target: Operand, value: ir::Value) -> Result<()> {
             error
         });
     }
+    mesh::note_write(c, view.space, target.span);
     let Part::Swizzle(lanes) = view.part else {
         c.b.store(target.value, value);
         return Ok(());

@@ -6,7 +6,7 @@ use base::{Diagnostic, Handle, Result};
 use ir::{FunctionId, Op, Parameter, Value};
 
 use super::statement::{self, Enclosing};
-use super::{Checker, Operand, Phase, attribute, entry, fail, index, interface, type_name};
+use super::{Checker, Operand, Phase, attribute, entry, fail, index, interface, mesh, type_name};
 use crate::analysis::behavior;
 use crate::syntax::tree::{Attribute, AttributeKind, Field, Function, List, Local};
 use crate::types::Ty;
@@ -27,6 +27,8 @@ pub struct Body {
     pub result: Option<Ty>,
     /// Where an entry point's result goes.
     pub outputs: Vec<entry::Output>,
+    /// What a task or mesh shader does after its body.
+    pub ending: Option<mesh::Ending>,
     /// The loops, switches and `continuing` blocks around the current statement, innermost last.
     pub enclosing: Vec<Enclosing>,
     /// Whether a `continuing` block may use values of its loop's body, which the IR keeps apart.
@@ -41,12 +43,11 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     let span = function.name.span;
     let stage = entry::stage(c, attributes)?;
     attribute::allow(c, attributes, "this function", |kind| match kind {
-        AttributeKind::Compute | AttributeKind::Fragment | AttributeKind::Vertex | AttributeKind::Diagnostic(..) => {
-            true
-        }
+        AttributeKind::Diagnostic(..) => true,
+        AttributeKind::Payload => matches!(stage, Some(ir::Stage::Task | ir::Stage::Mesh)),
         AttributeKind::MustUse => function.result.is_some(),
-        AttributeKind::WorkgroupSize => stage == Some(ir::Stage::Compute),
-        _ => false,
+        AttributeKind::WorkgroupSize => stage.is_some_and(ir::Stage::has_workgroups),
+        _ => entry::stage_named(kind).is_some(),
     })?;
     attribute::push_filters(c, attributes);
     let (parameters, result) = types(c, function, stage.is_some())?;
@@ -97,6 +98,9 @@ fn check_body(
     if result.is_some() {
         c.b.exit(Op::Unreachable);
     }
+    if let Some(ending) = c.body.ending.take() {
+        ending.finish(&mut c.b);
+    }
     if c.body.may_share_values {
         ir::repair_scopes(&mut c.b)?;
     }
@@ -105,6 +109,9 @@ fn check_body(
 
 /// Empties the function, so that the analyses of the module meet no code that is half made.
 fn abandon_body(c: &mut Checker) {
+    while c.b.depth() > 0 {
+        c.b.end_block();
+    }
     let ir::Function { name, parameters, result, .. } = std::mem::take(c.b.function);
     *c.b.function = ir::Function::new(name, parameters, result);
     let id = FunctionId::from_index(c.b.module.functions.len());

@@ -4,9 +4,9 @@ use base::{Diagnostic, Name, Result, Span, Warning};
 use ir::{Access, Binding, FunctionId, Global, Number, Space, Specialization, Stage, Value};
 
 use super::statement::{self, typed_initializer};
-use super::{Checker, Meaning, Operand, Phase, Variable, attribute, convert, fail, specializable, type_name};
+use super::{Checker, Meaning, Operand, Phase, Variable, WITH_WORKGROUPS, WITH_WRITES, attribute, convert, fail, specializable, type_name};
 use crate::syntax::tree::{self, Attribute, AttributeKind, Keyword, List};
-use crate::types::{Pointer, Ty, is_buffer, lay_out};
+use crate::types::{Length, Pointer, Ty, is_buffer, lay_out};
 
 pub(super) fn declare(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Meaning> {
     match variable.keyword {
@@ -96,15 +96,18 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
     let name = c.tree.names.name(variable.name.symbol);
     let span = variable.name.span;
     let (ty, first) = typed_initializer(c, variable)?;
-    let (space, access) = match (&c.tree[variable.template], ty) {
+    let resources = c.types.as_bindings(ty);
+    let element = resources.map_or(ty, |array| array.element);
+    let (space, access) = match (&c.tree[variable.template], element) {
         ([], Ty::Texture(texture)) => (Space::UniformConstant, texture.access),
-        ([], _) if ty.is_handle() => (Space::UniformConstant, Access::empty()),
+        ([], _) if element.is_handle() => (Space::UniformConstant, Access::empty()),
         (&[space, ref access @ ..], _) if access.len() <= 1 => type_name::memory(c, space, access.first().copied())?,
         _ => return fail(span, "this variable needs one address space, as in `var<private>`"),
     };
     match space {
         Space::UniformConstant => {}
         Space::Function => return fail(span, "the `function` address space is only for variables in functions"),
+        Space::Uniform | Space::StorageBuffer => type_name::check_storable(c, Pointer { pointee: element, space, access }, span)?,
         _ => type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?,
     }
     if let Some(first) = &first {
@@ -114,17 +117,19 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
         convert::no_later_than(first, Phase::Override)?;
     }
     let is_resource = matches!(space, Space::Uniform | Space::StorageBuffer | Space::UniformConstant);
-    let is_storage = space == Space::StorageBuffer || matches!(ty, Ty::Texture(texture) if texture.image.storage);
+    let is_storage = space == Space::StorageBuffer || matches!(element, Ty::Texture(texture) if texture.image.storage);
     if space == Space::Workgroup {
-        c.restrict(&[Stage::Compute], "var<workgroup>", span);
+        c.restrict(WITH_WORKGROUPS, "var<workgroup>", span);
+    } else if space == Space::TaskPayloadWorkgroupEXT {
+        c.restrict(&[Stage::Task, Stage::Mesh], "var<task_payload>", span);
     } else if is_storage && access != Access::READ_ONLY {
-        c.restrict(&[Stage::Compute, Stage::Fragment], "writable storage", span);
+        c.restrict(WITH_WRITES, "writable storage", span);
     }
     attribute::allow(c, attributes, "this variable", |kind| {
         is_resource && matches!(kind, AttributeKind::Group | AttributeKind::Binding)
     })?;
     let binding = if is_resource { Some(binding(c, attributes, span)?) } else { None };
-    let global = add_global(c, name, ty, space)?;
+    let global = add_global(c, name, element, resources.map(|array| array.length), space)?;
     let data = &mut c.b.module.globals[global];
     data.binding = binding;
     data.span = span;
@@ -150,19 +155,25 @@ fn binding(c: &mut Checker, attributes: List<Attribute>, span: Span) -> Result<B
     }
 }
 
-/// A buffer that is not a struct becomes the one member of a new struct.
-fn add_global(c: &mut Checker, name: Name, ty: Ty, space: Space) -> Result<Global> {
+/// One `ty`, or with a `length` an array of resources. A buffer that is not a struct becomes the one member of a new one.
+fn add_global(c: &mut Checker, name: Name, ty: Ty, length: Option<Length>, space: Space) -> Result<Global> {
     let module = &mut *c.b.module;
     let mut pointee = c.types.lower(module, ty)?;
-    if !is_buffer(space) {
-        return Ok(module.add_global(name, pointee, space));
+    let mut layout = None;
+    if is_buffer(space) {
+        if !matches!(ty, Ty::Struct(_)) {
+            let name = format!("{name}_block").into();
+            let members = vec![ir::Member::new("inner", pointee)];
+            pointee = module.types.add_struct(ir::StructData { name, members, ..Default::default() });
+        }
+        let members = lay_out(module, pointee)?;
+        layout = Some(module.layouts.block(members));
     }
-    if !matches!(ty, Ty::Struct(_)) {
-        let name = format!("{name}_block").into();
-        let members = vec![ir::Member::new("inner", pointee)];
-        pointee = module.types.add_struct(ir::StructData { name, members, ..Default::default() });
+    if let Some(length) = length {
+        let length = length.constant(module);
+        pointee = module.array_of(pointee, length);
+        layout = layout.map(|one| module.layouts.intern(ir::LayoutData::Buffers(one)));
     }
-    let layout = lay_out(module, pointee)?;
-    let ty = module.types.pointer(pointee, space, Some(module.layouts.block(layout)));
+    let ty = module.types.pointer(pointee, space, layout);
     Ok(module.globals.push(ir::GlobalData { name, ty, ..Default::default() }))
 }

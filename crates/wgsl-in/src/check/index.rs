@@ -50,7 +50,7 @@ pub(super) fn declaration(c: &mut Checker, decl: Decl) {
             add(c, variable.name, Kind::Constant, describe_value(c, variable, operand), Span::NONE);
         }
         (&DeclarationKind::Variable(Variable { name, .. }), Meaning::Variable(it)) => {
-            let space = if it.ty.is_handle() {
+            let space = if it.space == ir::Space::UniformConstant {
                 String::new()
             } else {
                 format!("<{}>", space_name(it.space))
@@ -112,8 +112,9 @@ pub fn member(c: &mut Checker, ty: Ty, symbol: Symbol, whole: Span) {
                 }
                 members.declared = names.map(|it| Mention::new(&tree.names[it.symbol], it.span)).collect();
             }
-            Origin::Returned(outcome, ty) => {
-                members.built_in = outcome.members(ty).map(|(name, _)| (name.into(), Kind::Field)).into();
+            Origin::BuiltIn(_) => {
+                let lowered = c.b.module.types.members(c.types.structs[id].facts.ir);
+                members.built_in = lowered.iter().map(|member| (member.name.clone(), Kind::Field)).collect();
             }
             Origin::Declared(_) => {}
         },

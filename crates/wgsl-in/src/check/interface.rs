@@ -3,7 +3,7 @@
 use base::{HashSet, Result, Span};
 use ir::{BuiltIn, ExecutionMode, Interpolation, Io, Sampling, Scalar, Stage, Type};
 
-use super::{Checker, attribute, fail};
+use super::{Checker, WITH_WORKGROUPS, WITH_WRITES, attribute, fail};
 use crate::syntax::tree::{Attribute, AttributeKind, Expr, Extension, List};
 use crate::types::{Array, Length, Ty};
 
@@ -18,11 +18,18 @@ pub struct Slot {
     pub span: Span,
 }
 
+impl Slot {
+    pub fn is(&self, built_in: &str) -> bool {
+        self.built_in.is_some_and(|(name, _)| name == built_in)
+    }
+}
+
 /// A row of [`BUILT_IN_VALUES`].
 #[derive(Clone, Copy)]
 pub struct BuiltInValue {
-    pub built_in: BuiltIn,
-    /// `void` for the clip distances, whose number varies.
+    /// `None` for what only tells a task or mesh shader where to find its results.
+    built_in: Option<BuiltIn>,
+    /// `void` for an array, whose length varies.
     ty: Type,
     /// The stages that may take it, and those that may return it.
     pub input_of: &'static [Stage],
@@ -32,10 +39,13 @@ pub struct BuiltInValue {
 
 #[rustfmt::skip]
 const BUILT_IN_VALUES: &[(&str, BuiltInValue)] = {
-    use {BuiltIn as B, Stage::{Compute, Fragment, Vertex}};
+    use {BuiltIn as B, Stage::{Fragment, Mesh, Task, Vertex}};
     const U32X3: Type = Type::vector(Scalar::U32, 3);
     const fn input(built_in: BuiltIn, ty: Type, input_of: &'static [Stage]) -> BuiltInValue {
-        BuiltInValue { built_in, ty, input_of, output_of: &[], extension: None }
+        BuiltInValue { built_in: Some(built_in), ty, input_of, output_of: &[], extension: None }
+    }
+    const fn meshes(built_in: Option<BuiltIn>, ty: Type, output_of: &'static [Stage]) -> BuiltInValue {
+        BuiltInValue { built_in, ty, input_of: &[], output_of, extension: Some(Extension::MeshShader) }
     }
     const fn output(output_of: &'static [Stage], value: BuiltInValue) -> BuiltInValue {
         BuiltInValue { output_of, ..value }
@@ -46,31 +56,42 @@ const BUILT_IN_VALUES: &[(&str, BuiltInValue)] = {
     &[
         ("vertex_index", input(B::VertexIndex, Type::U32, &[Vertex])),
         ("instance_index", input(B::InstanceIndex, Type::U32, &[Vertex])),
-        ("clip_distances", needs(Extension::ClipDistances, output(&[Vertex], input(B::ClipDistance, Type::VOID, &[])))),
-        ("position", output(&[Vertex], input(B::Position, Type::vector(Scalar::F32, 4), &[Fragment]))),
+        ("clip_distances",
+            needs(Extension::ClipDistances, output(&[Vertex, Mesh], input(B::ClipDistance, Type::VOID, &[])))),
+        ("position", output(&[Vertex, Mesh], input(B::Position, Type::vector(Scalar::F32, 4), &[Fragment]))),
         ("front_facing", input(B::FrontFacing, Type::BOOL, &[Fragment])),
         ("frag_depth", output(&[Fragment], input(B::FragDepth, Type::F32, &[]))),
-        ("primitive_index", needs(Extension::PrimitiveIndex, input(B::PrimitiveId, Type::U32, &[Fragment]))),
+        ("primitive_index",
+            needs(Extension::PrimitiveIndex, output(&[Mesh], input(B::PrimitiveId, Type::U32, &[Fragment])))),
         ("sample_index", input(B::SampleId, Type::U32, &[Fragment])),
         ("sample_mask", output(&[Fragment], input(B::SampleMask, Type::U32, &[Fragment]))),
-        ("local_invocation_id", input(B::LocalInvocationId, U32X3, &[Compute])),
-        ("local_invocation_index", input(B::LocalInvocationIndex, Type::U32, &[Compute])),
-        ("global_invocation_id", input(B::GlobalInvocationId, U32X3, &[Compute])),
-        ("global_invocation_index", input(B::GlobalInvocationId, Type::U32, &[Compute])),
-        ("workgroup_id", input(B::WorkgroupId, U32X3, &[Compute])),
-        ("workgroup_index", input(B::WorkgroupId, Type::U32, &[Compute])),
-        ("num_workgroups", input(B::NumWorkgroups, U32X3, &[Compute])),
+        ("local_invocation_id", input(B::LocalInvocationId, U32X3, WITH_WORKGROUPS)),
+        ("local_invocation_index", input(B::LocalInvocationIndex, Type::U32, WITH_WORKGROUPS)),
+        ("global_invocation_id", input(B::GlobalInvocationId, U32X3, WITH_WORKGROUPS)),
+        ("global_invocation_index", input(B::GlobalInvocationId, Type::U32, WITH_WORKGROUPS)),
+        ("workgroup_id", input(B::WorkgroupId, U32X3, WITH_WORKGROUPS)),
+        ("workgroup_index", input(B::WorkgroupId, Type::U32, WITH_WORKGROUPS)),
+        ("num_workgroups", input(B::NumWorkgroups, U32X3, WITH_WORKGROUPS)),
         ("subgroup_invocation_id",
-            needs(Extension::Subgroups, input(B::SubgroupLocalInvocationId, Type::U32, &[Compute, Fragment]))),
-        ("subgroup_size", needs(Extension::Subgroups, input(B::SubgroupSize, Type::U32, &[Compute, Fragment]))),
-        ("subgroup_id", needs(Extension::Subgroups, input(B::SubgroupId, Type::U32, &[Compute]))),
-        ("num_subgroups", needs(Extension::Subgroups, input(B::NumSubgroups, Type::U32, &[Compute]))),
+            needs(Extension::Subgroups, input(B::SubgroupLocalInvocationId, Type::U32, WITH_WRITES))),
+        ("subgroup_size", needs(Extension::Subgroups, input(B::SubgroupSize, Type::U32, WITH_WRITES))),
+        ("subgroup_id", needs(Extension::Subgroups, input(B::SubgroupId, Type::U32, WITH_WORKGROUPS))),
+        ("num_subgroups", needs(Extension::Subgroups, input(B::NumSubgroups, Type::U32, WITH_WORKGROUPS))),
+        ("mesh_task_size", meshes(None, U32X3, &[Task])),
+        ("vertices", meshes(None, Type::VOID, &[])),
+        ("primitives", meshes(None, Type::VOID, &[])),
+        ("vertex_count", meshes(None, Type::U32, &[])),
+        ("primitive_count", meshes(None, Type::U32, &[])),
+        ("point_index", meshes(Some(B::PrimitivePointIndicesEXT), Type::U32, &[Mesh])),
+        ("line_indices", meshes(Some(B::PrimitiveLineIndicesEXT), Type::vector(Scalar::U32, 2), &[Mesh])),
+        ("triangle_indices", meshes(Some(B::PrimitiveTriangleIndicesEXT), U32X3, &[Mesh])),
+        ("cull_primitive", meshes(Some(B::CullPrimitiveEXT), Type::BOOL, &[Mesh])),
     ]
 };
 
 pub fn is_io_attribute(kind: AttributeKind) -> bool {
-    use AttributeKind::{BlendSource, BuiltIn, Interpolate, Invariant, Location};
-    matches!(kind, BlendSource | BuiltIn | Interpolate | Invariant | Location)
+    use AttributeKind::{BlendSource, BuiltIn, Interpolate, Invariant, Location, PerPrimitive};
+    matches!(kind, BlendSource | BuiltIn | Interpolate | Invariant | Location | PerPrimitive)
 }
 
 /// What `attributes` make of a value of type `ty`, as far as that holds in any stage.
@@ -94,13 +115,23 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
     if slot.io.index.is_some() {
         c.require(Extension::DualSourceBlending, span)?;
     }
+    if arguments(AttributeKind::PerPrimitive).is_some() {
+        c.require(Extension::MeshShader, span)?;
+        slot.io.per_primitive = true;
+        // Vulkan wants an integer flat even where nothing could interpolate it.
+        if ty.numeric().is_integer() && slot.io.location.is_some() {
+            slot.io.interpolation = Interpolation::Flat;
+        }
+    }
     let io = &slot.io;
     let shape = ty.numeric();
     let fault = match io.location {
-        Some(_) if io.built_in.is_some() => "a value cannot have both `@location` and `@builtin`",
+        Some(_) if slot.built_in.is_some() => "a value cannot have both `@location` and `@builtin`",
         Some(_) if !(shape.is_float() || shape.is_integer()) || shape.is_matrix() => {
             "`@location` needs a numeric scalar or vector"
         }
+        Some(_) if shape.scalar().is_some_and(|scalar| scalar.bits() > 32) => "`@location` takes no numbers of 64 bits",
+        None if io.per_primitive && slot.built_in.is_none() => "`@per_primitive` needs `@location`",
         Some(_) if interpolate.is_some() && shape.is_integer() && io.interpolation != Interpolation::Flat => {
             "integers can only be interpolated `flat`"
         }
@@ -109,7 +140,7 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
             "`@blend_src` is 0 or 1, and needs `@location(0)`"
         }
         _ if io.invariant && io.built_in != Some(BuiltIn::Position) => "`@invariant` needs `@builtin(position)`",
-        location => return Ok((location.is_some() || io.built_in.is_some()).then_some(slot)),
+        location => return Ok((location.is_some() || slot.built_in.is_some()).then_some(slot)),
     };
     fail(span, fault)
 }
@@ -117,13 +148,15 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
 /// Reads the arguments of `@builtin` into `slot`.
 fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<()> {
     let (name, value) = attribute::word(c, arguments[0], BUILT_IN_VALUES, "the name of a built-in value")?;
-    if let Some(extension) = value.extension {
+    let comes_with_meshes = name == "primitive_index" && c.tree.extensions.contains(&Extension::MeshShader);
+    if let Some(extension) = value.extension.filter(|_| !comes_with_meshes) {
         c.require(extension, slot.span)?;
     }
     let fits = match c.types.as_array(ty) {
-        Some(Array { element, length: Length::Fixed(..=8) }) => {
-            value.ty == Type::VOID && element.numeric() == Type::F32
-        }
+        Some(Array { element, length: Length::Fixed(count) }) if value.ty == Type::VOID => match value.built_in {
+            Some(_) => element == Ty::F32 && count <= 8,
+            None => matches!(element, Ty::Struct(_)),
+        },
         _ => ty == Ty::Numeric(value.ty),
     };
     if !fits {
@@ -131,11 +164,11 @@ fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<
     }
     if let Some(&mode) = arguments.get(1) {
         let modes = [("less", ExecutionMode::DepthLess), ("greater", ExecutionMode::DepthGreater)];
-        let modes = if value.built_in == BuiltIn::FragDepth { &modes[..] } else { &[] };
+        let modes = if value.built_in == Some(BuiltIn::FragDepth) { &modes[..] } else { &[] };
         let (_, mode) = attribute::word(c, mode, modes, "`less` or `greater`, after `frag_depth`")?;
         slot.depth_mode = Some(mode);
     }
-    slot.io.built_in = Some(value.built_in);
+    slot.io.built_in = value.built_in;
     slot.built_in = Some((name, value));
     Ok(())
 }

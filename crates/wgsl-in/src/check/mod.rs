@@ -5,6 +5,7 @@
 //! them.
 
 pub mod attribute;
+mod bindings;
 mod call;
 mod construct;
 pub mod convert;
@@ -14,6 +15,7 @@ mod function;
 mod global;
 mod index;
 mod interface;
+pub mod mesh;
 pub mod operator;
 mod predeclared;
 mod specializable;
@@ -103,6 +105,10 @@ struct Variable {
     /// Stores its first value, if that is not a constant.
     initializer: Option<FunctionId>,
 }
+
+pub const WITH_WORKGROUPS: &[Stage] = &[Stage::Compute, Stage::Task, Stage::Mesh];
+/// The stages that may write to resources, which are also those with subgroups.
+pub const WITH_WRITES: &[Stage] = &[Stage::Compute, Stage::Task, Stage::Mesh, Stage::Fragment];
 
 /// Something in a declaration that only some stages allow.
 #[derive(Clone, Copy)]

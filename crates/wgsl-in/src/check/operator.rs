@@ -1,13 +1,13 @@
 //! Unary and binary operators, with the results that WGSL defines where the IR does not.
 
 use base::{Result, Span};
-use ir::{Effect, Number, Op, Scalar, Type, Value};
+use ir::{Effect, Number, Op, Scalar, Value};
 use smallvec::SmallVec;
 
 use super::convert::{self, constant_lanes, known_lanes};
 use super::{Checker, Operand, Phase, expression};
 use crate::syntax::tree::{Binary, Expr, ExprKind, Unary};
-use crate::types::{ABSTRACT_INT, Ty, common, concrete, converts};
+use crate::types::{Leaf, Ty};
 
 pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) -> Result<Operand> {
     let ty = operand.ty.numeric();
@@ -16,12 +16,12 @@ pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) ->
         Unary::Not => (Op::Not, "!", ty.is_bool()),
         _ => (Op::Not, "~", ty.is_integer()),
     };
-    if !fits || ty.is_matrix() {
+    let Some(leaf) = operand.ty.leaf().filter(|_| fits && !ty.is_matrix()) else {
         return Err(c.no_overload(spelling, &[operand], span));
-    }
+    };
     c.b.span = span;
     let value = c.b.op(lowered, &[operand.value]);
-    convert::result(c, value, operand.phase, span)
+    convert::result(c, value, leaf, operand.phase, span)
 }
 
 /// Checks `a + b + c` from left to right in a loop, since a generated sum may have thousands of terms.
@@ -94,17 +94,18 @@ fn is_harmless(b: &ir::Builder, inst: ir::Inst) -> bool {
 pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: Span) -> Result<Operand> {
     c.b.span = span;
     let phase = left.phase.max(right.phase);
-    let Some(mut scalar) = operand_scalar(op, left.ty.numeric(), right.ty.numeric()) else {
+    let Some(mut leaf) = operand_leaf(op, left.ty, right.ty) else {
         return Err(c.no_overload(op.spelling(), &[left, right], span));
     };
     if phase != Phase::Const {
-        scalar = concrete(scalar);
+        leaf = leaf.concrete();
     }
+    let scalar = leaf.scalar;
     let is_shift = matches!(op, Binary::ShiftLeft | Binary::ShiftRight);
-    let left = convert::to_scalar(c, left, scalar)?;
-    let right = convert::to_scalar(c, right, if is_shift { Scalar::U32 } else { scalar })?;
+    let left = convert::to_scalar(c, left, leaf)?;
+    let right = convert::to_scalar(c, right, if is_shift { Scalar::U32.into() } else { leaf })?;
     if scalar.is_integer() {
-        check_integers(c, op, &left, &right, span)?;
+        check_integers(c, op, leaf, &left, &right, span)?;
     }
     let lowered = lower(op);
     let value = match op {
@@ -116,24 +117,25 @@ pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: 
         _ if is_shift => {
             // An abstract integer may be shifted by any amount.
             let limit = c.b.constant(right.ty.numeric(), scalar.bits() - 1);
-            let bound = if scalar == ABSTRACT_INT { Op::Min } else { Op::And };
+            let bound = if leaf.is_abstract { Op::Min } else { Op::And };
             let amount = c.b.op(bound, &[right.value, limit]);
             c.b.op(lowered, &[left.value, amount])
         }
         _ => c.b.lanewise(lowered, &[left.value, right.value]),
     };
-    convert::result(c, value, phase, span)
+    convert::result(c, value, leaf, phase, span)
 }
 
 /// The scalar in which `op` works on these types, if it takes them.
-fn operand_scalar(op: Binary, left: Type, right: Type) -> Option<Scalar> {
-    let first = left.scalar()?;
-    let second = right.scalar()?;
-    let same_shape = left.with_scalar(second) == right;
+fn operand_leaf(op: Binary, left: Ty, right: Ty) -> Option<Leaf> {
+    let (first, second) = (left.leaf()?, right.leaf()?);
+    let (left, right) = (left.numeric(), right.numeric());
+    let same_shape = left.with_scalar(second.scalar) == right;
     if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
-        return (same_shape && first.is_integer() && converts(second, Scalar::U32)).then_some(first);
+        return (same_shape && first.scalar.is_integer() && second.converts(Scalar::U32)).then_some(first);
     }
-    let scalar = common(first, second)?;
+    let leaf = first.common(second)?;
+    let scalar = leaf.scalar;
     let has_scalar = left.is_scalar() || right.is_scalar();
     let fits = match op {
         Binary::Add | Binary::Sub if left.is_matrix() => same_shape,
@@ -145,7 +147,7 @@ fn operand_scalar(op: Binary, left: Type, right: Type) -> Option<Scalar> {
         Binary::Xor => same_shape && scalar.is_integer(),
         _ => scalar != Scalar::Bool && (same_shape || has_scalar && !op.is_comparison()),
     };
-    fits.then_some(scalar)
+    fits.then_some(leaf)
 }
 
 fn lower(op: Binary) -> Op {
@@ -184,25 +186,25 @@ fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
 }
 
 /// Refuses the integer arithmetic that is an error when its operands are constant.
-fn check_integers(c: &Checker, op: Binary, left: &Operand, right: &Operand, span: Span) -> Result<()> {
+fn check_integers(c: &Checker, op: Binary, leaf: Leaf, left: &Operand, right: &Operand, span: Span) -> Result<()> {
     let Some(seconds) = constant_lanes(c, right) else { return Ok(()) };
     let firsts = constant_lanes(c, left).unwrap_or_default();
-    let scalar = c.types.leaf(left.ty).unwrap_or(Scalar::I32);
-    let (least, greatest) = Number::integer_range(scalar);
+    let bits = leaf.scalar.bits();
+    let (least, greatest) = Number::integer_range(leaf.scalar);
     for lane in 0..firsts.len().max(seconds.len()) {
         // A scalar counts for every lane, and a left side that is not constant as 0, which never overflows.
         let at = |lanes: &[Number]| lanes.get(lane).or(lanes.first()).map_or(0, |number| number.to_integer());
         let [a, b] = [at(&firsts), at(&seconds)];
         let exact = match op {
             Binary::Div | Binary::Rem if b == 0 => return c.arithmetic_fault(span, "integer division by zero"),
-            Binary::ShiftLeft | Binary::ShiftRight if b >= 32 && scalar != ABSTRACT_INT => {
-                return c.arithmetic_fault(right.span, "a shift must be by less than 32 bits");
+            Binary::ShiftLeft | Binary::ShiftRight if b >= bits.into() && !leaf.is_abstract => {
+                return c.arithmetic_fault(right.span, format!("a shift must be by less than {bits} bits"));
             }
             Binary::Div | Binary::Rem => a / b,
             Binary::ShiftLeft => a << b.min(64),
-            Binary::Add if scalar == ABSTRACT_INT => a + b,
-            Binary::Sub if scalar == ABSTRACT_INT => a - b,
-            Binary::Mul if scalar == ABSTRACT_INT => a * b,
+            Binary::Add if leaf.is_abstract => a + b,
+            Binary::Sub if leaf.is_abstract => a - b,
+            Binary::Mul if leaf.is_abstract => a * b,
             _ => 0,
         };
         if !(least..=greatest).contains(&exact) {

@@ -6,12 +6,14 @@ use ir::{Access, Dim, ImageType, Scalar, Type};
 
 use super::Checker;
 use crate::builtin::{self, Builtin};
-use crate::types::{Flavor, Texture, Ty};
+use crate::types::{Flavor, Record, Texture, Ty};
 
 /// What a predeclared name means.
 #[derive(Clone, Copy)]
 pub enum Predeclared {
     Type(Ty),
+    Record(Record),
+    Constant(u32),
     Generator(Generator),
     Function(Builtin),
     Bitcast,
@@ -22,9 +24,12 @@ pub enum Predeclared {
 pub enum Generator {
     /// A vector or matrix of the same shape as this one.
     Shape(Type),
+    AccelerationStructure,
     Array,
     Atomic,
+    Bindings,
     Pointer,
+    RayQuery,
     Texture(ImageType),
 }
 
@@ -32,7 +37,10 @@ pub enum Generator {
 pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclared> {
     let name = &c.tree.names[symbol];
     if c.predeclared[symbol].is_none() {
-        c.predeclared[symbol] = type_named(name).or_else(|| builtin::find(name).map(Predeclared::Function));
+        c.predeclared[symbol] = type_named(name).or_else(|| builtin::find(name).map(Predeclared::Function)).or_else(|| {
+            let &(_, number) = builtin::RAY_CONSTANTS.iter().find(|&&(known, _)| known == name)?;
+            Some(Predeclared::Constant(number))
+        });
     }
     if let Some(predeclared) = c.predeclared[symbol] {
         return Ok(predeclared);
@@ -56,6 +64,14 @@ fn type_named(name: &str) -> Option<Predeclared> {
         "u32" => scalar(Scalar::U32),
         "f32" => scalar(Scalar::F32),
         "f16" => scalar(Scalar::F16),
+        "i64" => scalar(Scalar::I64),
+        "u64" => scalar(Scalar::U64),
+        "f64" => scalar(Scalar::F64),
+        "binding_array" => Predeclared::Generator(Generator::Bindings),
+        "acceleration_structure" => Predeclared::Generator(Generator::AccelerationStructure),
+        "ray_query" => Predeclared::Generator(Generator::RayQuery),
+        "RayDesc" => Predeclared::Record(Record::RayDesc),
+        "RayIntersection" => Predeclared::Record(Record::RayIntersection),
         "array" => Predeclared::Generator(Generator::Array),
         "atomic" => Predeclared::Generator(Generator::Atomic),
         "ptr" => Predeclared::Generator(Generator::Pointer),

@@ -52,7 +52,7 @@ fn respell(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value>
             let negated = b.op(Op::Negate, &[x]);
             lesser_and_greater(b, x, negated).1
         }
-        (Op::BitCount | Op::FindLsb | Op::FindMsb, &[x]) => {
+        (Op::BitCount | Op::FindLsb | Op::FindMsb, &[x]) if ty.scalar().map(Scalar::bits) == Some(32) => {
             let bits = b.bitcast(x, ty.with_scalar(Scalar::U32));
             let result = match op {
                 Op::BitCount => count_ones(b, bits),

@@ -214,13 +214,13 @@ fn declare_variable(
         _ => return fail(span, "a variable in a function is in the `function` address space"),
     }
     type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?;
-    let lowered = c.types.facts(ty).ir;
-    let first = match initializer {
-        Some(operand) => operand.value,
-        None => c.b.zero(lowered),
-    };
+    let lowered = c.types.lower(c.b.module, ty)?;
     let pointer = c.b.local(name, lowered).into();
-    c.b.store(pointer, first);
+    // A query has no value: `rayQueryInitialize` starts it.
+    if !matches!(ty, Ty::RayQuery(_)) {
+        let first = initializer.map_or_else(|| c.b.zero(lowered), |operand| operand.value);
+        c.b.store(pointer, first);
+    }
     Ok(Operand::reference(pointer, ty, space, access, span))
 }
 
@@ -231,7 +231,7 @@ fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr
     let old = if op.is_some() { Some(expression::load(c, target)?) } else { None };
     let mut new = match (source, target.ty.numeric()) {
         (Some(source), _) => value(c, source)?,
-        (None, ty @ (Type::I32 | Type::U32)) => Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span),
+        (None, ty) if ty.is_scalar() && ty.is_integer() => Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span),
         (None, _) => return Err(c.mismatch("an integer", &target)),
     };
     if let (Some(op), Some(old)) = (op, old) {
@@ -329,6 +329,7 @@ fn leave(c: &mut Checker, result: Option<Expr>, span: Span) -> Result<()> {
     };
     c.b.span = span;
     match result {
+        _ if let Some(ending) = &c.body.ending => ending.leave(&mut c.b, result),
         Some(value) if !c.body.outputs.is_empty() => {
             entry::store_outputs(c, value);
             c.b.exit(Op::Return);

@@ -4,9 +4,9 @@ use base::{Diagnostic, HashMap, Result, Span};
 use ir::{Access, ImageType, Placement, Scalar, Space, Type};
 
 use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared};
-use super::{Checker, Meaning, Phase, attribute, convert, expression, fail, interface, specializable};
+use super::{Checker, Meaning, Phase, attribute, bindings, convert, expression, fail, interface, specializable};
 use crate::syntax::tree::{AttributeKind, Expr, ExprKind, Extension, Field, Identifier, List};
-use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, is_buffer, space_name};
+use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, Vertices, is_buffer, is_shared, space_name};
 
 /// The type that `expr` names.
 pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
@@ -19,6 +19,7 @@ pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
         Some(_) => return fail(span, format!("`{name}` is not a type")),
         None => match predeclared::look_up(c, symbol, span)? {
             Predeclared::Type(ty) => ty,
+            Predeclared::Record(record) => c.types.record(c.b.module, record),
             Predeclared::Generator(generator) => return generate(c, generator, &c.tree[arguments], span),
             _ => return fail(span, format!("`{name}` is not a type")),
         },
@@ -41,14 +42,17 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
             Ok(Ty::Numeric(shape.with_scalar(scalar)))
         }
         (Generator::Atomic, &[component]) => scalar(c, component, Scalar::is_integer).map(Ty::Atomic),
-        (Generator::Array, &[element, ref length @ ..]) if length.len() <= 1 => {
+        (Generator::Array | Generator::Bindings, &[element, ref length @ ..]) if length.len() <= 1 => {
             let element = resolve(c, element)?;
             let length = match length.first() {
                 Some(&length) => array_length(c, length)?,
                 None => Length::Runtime,
             };
-            array(c, Array { element, length }, span)
+            let declare = if matches!(generator, Generator::Array) { array } else { bindings::declare };
+            declare(c, Array { element, length }, span)
         }
+        (Generator::AccelerationStructure, [] | [_]) => vertices(c, arguments).map(Ty::AccelerationStructure),
+        (Generator::RayQuery, [] | [_]) => vertices(c, arguments).map(Ty::RayQuery),
         (Generator::Pointer, &[space, pointee, ref access @ ..]) if access.len() <= 1 => {
             let (space, access) = memory(c, space, access.first().copied())?;
             let pointee = resolve(c, pointee)?;
@@ -56,13 +60,18 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
             Ok(c.types.pointer(Pointer { pointee, space, access }))
         }
         (Generator::Texture(image), &[texel]) if !image.storage => {
-            let scalar = scalar(c, texel, |scalar| scalar != Scalar::Bool && scalar != Scalar::F16)?;
+            let scalar = scalar(c, texel, |scalar| matches!(scalar, Scalar::I32 | Scalar::U32 | Scalar::F32))?;
             let image = ImageType { scalar, ..image };
             Ok(Ty::Texture(Texture { image, access: Access::empty(), flavor: Flavor::Plain }))
         }
         (Generator::Texture(image), &[format, access]) if image.storage => storage_texture(c, image, format, access),
         _ => fail(span, "wrong number of template arguments for this type"),
     }
+}
+
+fn vertices(c: &Checker, arguments: &[Expr]) -> Result<Vertices> {
+    let Some(&word) = arguments.first() else { return Ok(Vertices::Hidden) };
+    Ok(enumerant(c, word, &[("vertex_return", Vertices::Returned)], "`vertex_return`")?.1)
 }
 
 /// The name of the format tells the texel's scalar, and whether its red and blue are swapped.
@@ -122,7 +131,11 @@ fn enumerant<T: Copy>(c: &Checker, expr: Expr, table: &[(&'static str, T)], what
 
 /// The address space and access mode of a variable or a pointer.
 pub fn memory(c: &Checker, space: Expr, access: Option<Expr>) -> Result<(Space, Access)> {
+    let span = c.tree[space].span;
     let space = enumerant(c, space, &SPACES, "an address space")?.1;
+    if space == Space::TaskPayloadWorkgroupEXT {
+        c.require(Extension::MeshShader, span)?;
+    }
     let Some(expr) = access else {
         return Ok((space, if is_buffer(space) { Access::READ_ONLY } else { Access::empty() }));
     };
@@ -137,12 +150,13 @@ pub fn memory(c: &Checker, space: Expr, access: Option<Expr>) -> Result<(Space, 
 pub fn check_storable(c: &Checker, Pointer { pointee, space, access }: Pointer, span: Span) -> Result<()> {
     let facts = c.types.facts(pointee);
     let reason = match space {
+        Space::Function if matches!(pointee, Ty::RayQuery(_)) => return Ok(()),
         _ if !facts.is_plain => "it is not plain data",
         _ if facts.has_bool && is_buffer(space) => "booleans cannot be shared with the host",
         _ if facts.has_runtime_length && space != Space::StorageBuffer => "only `storage` has arrays without a length",
         _ if facts.has_override_length && space != Space::Workgroup => "only `workgroup` has arrays sized by overrides",
         Space::PushConstant if facts.has_array => "immediates have no arrays",
-        Space::Workgroup | Space::StorageBuffer if access.is_empty() => return Ok(()),
+        _ if is_shared(space) || space == Space::StorageBuffer && access.is_empty() => return Ok(()),
         _ if facts.has_atomic => "atomics need `workgroup` or `storage, read_write`",
         _ => return Ok(()),
     };
@@ -158,7 +172,7 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
     if fields.is_empty() {
         return fail(name.span, "a struct needs at least one member");
     }
-    let mut facts = Facts { is_plain: true, alignment: 1, ..Facts::default() };
+    let mut facts = Facts::empty_struct();
     let mut members = Vec::new();
     let mut lowered = Vec::new();
     let mut slots = Vec::new();
@@ -179,7 +193,7 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
             matches!(kind, AttributeKind::Align | AttributeKind::Size) || interface::is_io_attribute(kind)
         })?;
         let placement = placement(c, field, &member)?;
-        add_member(&mut facts, &member, placement);
+        facts.add_member(&member, placement);
         slots.push(interface::slot(c, field.attributes, ty, span)?);
         members.push(ty);
         lowered.push(ir::Member { placement, ..ir::Member::new(c.tree.names.name(field.name.symbol), member.ir) });
@@ -196,19 +210,6 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
     let origin = Origin::Declared(c.current);
     let facts = facts.check_limits(span)?;
     Ok(Ty::Struct(c.types.structs.push(Struct { name, members, indices, origin, facts })))
-}
-
-/// Adds a member to the end of the struct that `facts` are about.
-fn add_member(facts: &mut Facts, member: &Facts, placement: Placement) {
-    let alignment = placement.alignment.unwrap_or(member.alignment);
-    let offset = facts.size.next_multiple_of(alignment.into());
-    facts.size = offset + placement.size.map_or(member.size, u64::from);
-    facts.alignment = facts.alignment.max(alignment);
-    facts.depth = facts.depth.max(member.depth + 1);
-    facts.has_bool |= member.has_bool;
-    facts.has_atomic |= member.has_atomic;
-    facts.has_array |= member.has_array;
-    facts.has_runtime_length |= member.has_runtime_length;
 }
 
 /// A member's `@align` and `@size`.

@@ -129,10 +129,11 @@ fn directive(p: &mut Parser, severities: &mut HashMap<Symbol, Option<Severity>>)
 fn feature(p: &mut Parser, directive: Kind) -> Result<()> {
     let span = p.identifier()?.span;
     let text = p.text(span);
-    match (directive, Extension::ALL.into_iter().find(|extension| extension.name() == text)) {
-        (Kind::Enable, Some(extension)) => p.tree.extensions.push(extension),
+    match (directive, Extension::ALL.into_iter().find(|&(name, _)| name == text)) {
+        (Kind::Enable, Some((_, extension))) => p.tree.extensions.push(extension),
         (Kind::Requires, _) if LANGUAGE_FEATURES.contains(&text) => {}
-        _ if matches!(text, "buffer_view" | "subgroup_size_control" | "atomic_vec2u_min_max") => {
+        _ if matches!(text, "buffer_view" | "subgroup_size_control" | "atomic_vec2u_min_max")
+            || matches!(text, "wgpu_cooperative_matrix" | "wgpu_ray_tracing_pipeline") => {
             return Err(Diagnostic::unsupported(span, format_args!("`{text}`")));
         }
         _ => return Err(Diagnostic::error(span, format!("unknown extension `{text}`"))),
@@ -206,8 +207,12 @@ fn attribute(p: &mut Parser) -> Result<Attribute> {
         "interpolate" => (A::Interpolate, 2),
         "invariant" => (A::Invariant, 0),
         "location" => (A::Location, 1),
+        "mesh" => (A::Mesh, 1),
         "must_use" => (A::MustUse, 0),
+        "payload" => (A::Payload, 1),
+        "per_primitive" => (A::PerPrimitive, 0),
         "size" => (A::Size, 1),
+        "task" => (A::Task, 0),
         "vertex" => (A::Vertex, 0),
         "workgroup_size" => (A::WorkgroupSize, 3),
         _ => return Err(p.unexpected("the name of an attribute")),

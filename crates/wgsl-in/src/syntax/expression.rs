@@ -132,8 +132,7 @@ fn primary(p: &mut Parser) -> Result<Expr> {
         Kind::Number => {
             p.advance();
             let text = p.text(start);
-            let number = number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?;
-            ExprKind::Literal(number)
+            number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?
         }
         Kind::OpenParen => {
             p.advance();
@@ -206,7 +205,7 @@ fn node(p: &mut Parser, kind: ExprKind, start: Span) -> Result<Expr> {
     let tree = &p.tree;
     let deepest = |list: List<Expr>| tree[list].iter().map(|&expr| tree[expr].depth).max().unwrap_or(0);
     let depth = 1 + match kind {
-        ExprKind::Literal(_) | ExprKind::Local(_) => 0,
+        ExprKind::Literal(_) | ExprKind::Abstract(_) | ExprKind::Local(_) => 0,
         ExprKind::Name(_, arguments) => deepest(arguments),
         ExprKind::Call(callee, arguments) => tree[callee].depth.max(deepest(arguments)),
         ExprKind::Unary(_, operand) | ExprKind::Member(operand, _) => tree[operand].depth,

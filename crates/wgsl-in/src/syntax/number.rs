@@ -1,6 +1,19 @@
-//! Numeric literals. Abstract ones are `i64` and `f64`.
+//! Numeric literals.
 
 use ir::{Number, Scalar};
+
+use super::tree::ExprKind;
+
+/// Those that begin with `l` are wgpu's, and come before the suffixes that they end with.
+const SUFFIXES: [(&str, Scalar); 7] = [
+    ("li", Scalar::I64),
+    ("lu", Scalar::U64),
+    ("lf", Scalar::F64),
+    ("i", Scalar::I32),
+    ("u", Scalar::U32),
+    ("f", Scalar::F32),
+    ("h", Scalar::F16),
+];
 
 /// The length of the literal at the start of `bytes`.
 pub fn length(bytes: &[u8]) -> usize {
@@ -24,11 +37,15 @@ pub fn length(bytes: &[u8]) -> usize {
             at = end;
         }
     }
-    at + usize::from(matches!(bytes.get(at), Some(b'i' | b'u' | b'f' | b'h')))
+    match bytes[at..] {
+        [b'l', b'i' | b'u' | b'f', ..] => at + 2,
+        [b'i' | b'u' | b'f' | b'h', ..] => at + 1,
+        _ => at,
+    }
 }
 
-/// The value of a literal, or what is wrong with it.
-pub fn parse(text: &str) -> Result<Number, &'static str> {
+/// A literal, or what is wrong with it.
+pub fn parse(text: &str) -> Result<ExprKind, &'static str> {
     const MALFORMED: &str = "is not a well-formed number";
     const TOO_LARGE: &str = "is too large for its type";
     let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
@@ -36,17 +53,14 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
     let has_exponent = body.contains(if hex.is_some() { ['p', 'P'] } else { ['e', 'E'] });
     let is_float = has_exponent || body.contains('.');
     // In a hexadecimal number, `f` is a digit unless it follows an exponent.
-    let suffix = match body.bytes().last() {
-        Some(b'i') => Some(Scalar::I32),
-        Some(b'u') => Some(Scalar::U32),
-        Some(b'f') if hex.is_none() || has_exponent => Some(Scalar::F32),
-        Some(b'h') if hex.is_none() || has_exponent => Some(Scalar::F16),
-        _ => None,
+    let may_be_float = hex.is_none() || has_exponent;
+    let suffix = SUFFIXES.iter().find(|(suffix, scalar)| body.ends_with(suffix) && (may_be_float || !scalar.is_float()));
+    let (body, scalar, literal): (_, _, fn(Number) -> ExprKind) = match suffix {
+        Some(&(suffix, scalar)) => (&body[..body.len() - suffix.len()], scalar, ExprKind::Literal),
+        None => (body, if is_float { Scalar::F64 } else { Scalar::I64 }, ExprKind::Abstract),
     };
-    let body = &body[..body.len() - usize::from(suffix.is_some())];
-    let scalar = suffix.unwrap_or(if is_float { Scalar::F64 } else { Scalar::I64 });
     let has_leading_zero = hex.is_none() && !is_float && body.len() > 1 && body.starts_with('0');
-    if has_leading_zero || body.is_empty() || is_float && !scalar.is_float() {
+    if has_leading_zero || body.is_empty() || body.contains(['l', 'h']) || is_float && !scalar.is_float() {
         return Err(MALFORMED);
     }
     if scalar.is_float() {
@@ -55,12 +69,12 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
         return match number.to_float() {
             rounded if !rounded.is_finite() => Err(TOO_LARGE),
             rounded if hex.is_some() && Some(rounded) != value => Err("cannot be held exactly by its type"),
-            _ => Ok(number),
+            _ => Ok(literal(number)),
         };
     }
     let value = i128::from_str_radix(body, if hex.is_some() { 16 } else { 10 }).map_err(|_| TOO_LARGE)?;
     if value <= Number::integer_range(scalar).1 {
-        Ok(Number::from_integer(scalar, value))
+        Ok(literal(Number::from_integer(scalar, value)))
     } else {
         Err(TOO_LARGE)
     }

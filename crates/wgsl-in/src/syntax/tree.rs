@@ -46,14 +46,29 @@ pub enum Extension {
     ClipDistances,
     DualSourceBlending,
     PrimitiveIndex,
+    MeshShader,
+    /// This and the next two are never required, since older versions of wgpu have the features without them.
+    BindingArray,
+    RayQuery,
+    VertexReturn,
 }
 
 impl Extension {
-    pub const ALL: [Self; 5] =
-        [Self::F16, Self::Subgroups, Self::ClipDistances, Self::DualSourceBlending, Self::PrimitiveIndex];
+    /// In the order of the variants.
+    pub const ALL: [(&str, Self); 9] = [
+        ("f16", Self::F16),
+        ("subgroups", Self::Subgroups),
+        ("clip_distances", Self::ClipDistances),
+        ("dual_source_blending", Self::DualSourceBlending),
+        ("primitive_index", Self::PrimitiveIndex),
+        ("wgpu_mesh_shader", Self::MeshShader),
+        ("wgpu_binding_array", Self::BindingArray),
+        ("wgpu_ray_query", Self::RayQuery),
+        ("wgpu_ray_query_vertex_return", Self::VertexReturn),
+    ];
 
     pub fn name(self) -> &'static str {
-        ["f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index"][self as usize]
+        Self::ALL[self as usize].0
     }
 }
 
@@ -74,6 +89,8 @@ pub struct Expression {
 #[derive(Clone, Copy)]
 pub enum ExprKind {
     Literal(Number),
+    /// A literal without a suffix, as an `i64` or an `f64`.
+    Abstract(Number),
     Local(Local),
     /// A module-scope or predeclared name, with its template arguments.
     Name(Symbol, List<Expr>),
@@ -147,8 +164,12 @@ pub enum AttributeKind {
     Interpolate,
     Invariant,
     Location,
+    Mesh,
     MustUse,
+    Payload,
+    PerPrimitive,
     Size,
+    Task,
     Vertex,
     WorkgroupSize,
     /// A rule, and how to report it, if at all.

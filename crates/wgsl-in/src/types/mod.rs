@@ -1,16 +1,19 @@
 //! WGSL's types, which say more than the IR's: atomics, access modes, and what each may be used for.
 
+mod leaf;
+mod record;
+mod spell;
+
 use base::{Arena, HashMap, Name, Result, Span, Symbol, limits};
-use ir::{Access, Const, Dim, ImageType, Module, Scalar, Space, Type, TypeData};
+use ir::{Access, Const, ImageType, Module, Placement, Scalar, Space, Type, TypeData};
+pub use leaf::{ABSTRACT_FLOAT, ABSTRACT_INT, Leaf};
+pub use record::Record;
 
 use crate::syntax::tree::Decl;
 
-/// WGSL has no 64-bit numbers, so those stand for its abstract ones. They are only ever constants.
-pub const ABSTRACT_INT: Scalar = Scalar::I64;
-pub const ABSTRACT_FLOAT: Scalar = Scalar::F64;
-
 base::handle! {
     pub struct ArrayId;
+    pub struct BindingsId;
     pub struct StructId;
     pub struct PointerId;
 }
@@ -22,6 +25,8 @@ pub enum Ty {
     Void,
     /// A scalar, vector or matrix.
     Numeric(Type),
+    /// The same, of abstract numbers.
+    Abstract(Type),
     Atomic(Scalar),
     Array(ArrayId),
     Struct(StructId),
@@ -29,19 +34,52 @@ pub enum Ty {
     Sampler,
     ComparisonSampler,
     Texture(Texture),
+    /// An array of resources.
+    Bindings(BindingsId),
+    AccelerationStructure(Vertices),
+    RayQuery(Vertices),
 }
 
 impl Ty {
     pub const BOOL: Ty = Ty::Numeric(Type::BOOL);
     pub const U32: Ty = Ty::Numeric(Type::U32);
+    pub const F32: Ty = Ty::Numeric(Type::F32);
 
     /// The scalar, vector or matrix that this is; `void` for any other type.
     pub fn numeric(self) -> Type {
-        if let Ty::Numeric(ty) = self { ty } else { Type::VOID }
+        if let Ty::Numeric(ty) | Ty::Abstract(ty) = self { ty } else { Type::VOID }
+    }
+
+    /// What it is made of, if it is a scalar, vector or matrix.
+    pub fn leaf(self) -> Option<Leaf> {
+        Some(Leaf { scalar: self.numeric().scalar()?, is_abstract: matches!(self, Ty::Abstract(_)) })
+    }
+
+    /// The scalar or vector of the same numbers.
+    pub fn with_lanes(self, lanes: u32) -> Ty {
+        self.leaf().map_or(self, |leaf| leaf.shaped(self.numeric().with_lanes(lanes)))
+    }
+
+    /// Whether it is a scalar that can serve as an `i32` or a `u32`.
+    pub fn is_index(self) -> bool {
+        self.numeric().is_scalar() && self.leaf().is_some_and(Leaf::is_word)
     }
 
     pub fn is_handle(self) -> bool {
-        matches!(self, Ty::Sampler | Ty::ComparisonSampler | Ty::Texture(_))
+        matches!(self, Ty::Sampler | Ty::ComparisonSampler | Ty::Texture(_) | Ty::AccelerationStructure(_))
+    }
+}
+
+/// Whether a ray query can give the positions of the triangle that it has hit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Vertices {
+    Hidden,
+    Returned,
+}
+
+impl Vertices {
+    fn template(self) -> &'static str {
+        if self == Self::Returned { "<vertex_return>" } else { "" }
     }
 }
 
@@ -65,9 +103,19 @@ pub enum Flavor {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),
-    /// Set by the pipeline, which only an array in the workgroup's memory may be.
+    /// Set by the pipeline, which only an array of resources, or in the workgroup's memory, may be.
     Override(Const),
     Runtime,
+}
+
+impl Length {
+    pub fn constant(self, module: &mut Module) -> Option<Const> {
+        match self {
+            Self::Fixed(count) => Some(module.number(count)),
+            Self::Override(length) => Some(length),
+            Self::Runtime => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,37 +134,17 @@ pub struct Pointer {
 pub struct Struct {
     pub name: Name,
     pub members: Vec<Ty>,
-    /// The position of each member of a declared struct. [`Outcome::members`] names those of the others.
+    /// The position of each member of a declared struct. The IR's type names those of the others.
     pub indices: HashMap<Symbol, u32>,
     pub origin: Origin,
     pub facts: Facts,
 }
 
-/// Where a struct comes from. Only one that is returned may hold abstract numbers.
+/// Where a struct comes from. Only a built-in one may hold abstract numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Origin {
     Declared(Decl),
-    /// What a built-in function returns for an argument of this type.
-    Returned(Outcome, Type),
-}
-
-/// The structs that built-in functions return, which a shader cannot name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Outcome {
-    Frexp,
-    Modf,
-    CompareExchange,
-}
-
-impl Outcome {
-    pub fn members(self, ty: Type) -> [(&'static str, Type); 2] {
-        let exponent = if ty.scalar() == Some(ABSTRACT_FLOAT) { ABSTRACT_INT } else { Scalar::I32 };
-        match self {
-            Self::Frexp => [("fract", ty), ("exp", ty.with_scalar(exponent))],
-            Self::Modf => [("fract", ty), ("whole", ty)],
-            Self::CompareExchange => [("old_value", ty), ("exchanged", Type::BOOL)],
-        }
-    }
+    BuiltIn(Record),
 }
 
 /// What is worked out once for each type.
@@ -139,6 +167,24 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// What a struct starts from, before [`Self::add_member`].
+    pub fn empty_struct() -> Self {
+        Self { is_plain: true, alignment: 1, ..Self::default() }
+    }
+
+/// Adds a member to the end of a struct.
+pub fn add_member(&mut self, member: &Facts, placement: Placement) {
+    let alignment = placement.alignment.unwrap_or(member.alignment);
+    let offset = self.size.next_multiple_of(alignment.into());
+    self.size = offset + placement.size.map_or(member.size, u64::from);
+    self.alignment = self.alignment.max(alignment);
+    self.depth = self.depth.max(member.depth + 1);
+    self.has_bool |= member.has_bool;
+    self.has_atomic |= member.has_atomic;
+    self.has_array |= member.has_array;
+    self.has_runtime_length |= member.has_runtime_length;
+}
+
     /// Whether its size is known when the shader is compiled.
     pub fn is_sized(&self) -> bool {
         self.is_plain && !self.has_runtime_length && !self.has_override_length
@@ -160,19 +206,21 @@ impl Facts {
 #[derive(Default)]
 pub struct Types {
     pub arrays: Arena<ArrayId, (Array, Facts)>,
+    pub bindings: Arena<BindingsId, Array>,
     pub structs: Arena<StructId, Struct>,
     pub pointers: Arena<PointerId, Pointer>,
     known_arrays: HashMap<Array, Ty>,
     known_pointers: HashMap<Pointer, Ty>,
-    known_outcomes: HashMap<Origin, Ty>,
+    known_bindings: HashMap<Array, Ty>,
+    known_records: HashMap<Record, Ty>,
 }
 
 impl Types {
     pub fn facts(&self, ty: Ty) -> Facts {
         match ty {
-            Ty::Numeric(ir) => {
+            Ty::Numeric(ir) | Ty::Abstract(ir) => {
                 // An abstract number counts as the concrete one that it will become.
-                let bytes = ir.scalar().map_or(4, Scalar::bytes).min(4);
+                let bytes = ty.leaf().map_or(4, |leaf| leaf.concrete().scalar.bytes());
                 let alignment = bytes * ir.lanes().next_power_of_two();
                 let size = if ir.is_matrix() { alignment * ir.columns() } else { bytes * ir.lanes() };
                 Facts { ir, size: size.into(), alignment, is_plain: true, has_bool: ir.is_bool(), ..Facts::default() }
@@ -184,14 +232,16 @@ impl Types {
         }
     }
 
-    /// The IR's type for any `ty`. That of a plain one is also in its [`Facts`].
+    /// The IR's type for any `ty` but an array of resources. That of a plain one is also in its [`Facts`].
     pub fn lower(&self, module: &mut Module, ty: Ty) -> Result<Type> {
         Ok(match ty {
             Ty::Sampler | Ty::ComparisonSampler => module.types.intern(TypeData::Sampler),
             Ty::Texture(texture) => module.types.intern(TypeData::Image(texture.image)),
+            Ty::AccelerationStructure(_) => module.types.intern(TypeData::AccelerationStructure),
+            Ty::RayQuery(_) => module.types.intern(TypeData::RayQuery),
             Ty::Pointer(id) => {
                 let Pointer { pointee, space, .. } = self.pointers[id];
-                let pointee = self.facts(pointee).ir;
+                let pointee = self.lower(module, pointee)?;
                 let layout = if is_buffer(space) { Some(lay_out(module, pointee)?) } else { None };
                 module.types.pointer(pointee, space, layout)
             }
@@ -201,6 +251,10 @@ impl Types {
 
     pub fn as_array(&self, ty: Ty) -> Option<Array> {
         if let Ty::Array(id) = ty { Some(self.arrays[id].0) } else { None }
+    }
+
+    pub fn as_bindings(&self, ty: Ty) -> Option<Array> {
+        if let Ty::Bindings(id) = ty { Some(self.bindings[id]) } else { None }
     }
 
     pub fn as_pointer(&self, ty: Ty) -> Option<Pointer> {
@@ -214,16 +268,17 @@ impl Types {
             .or_insert_with(|| Ty::Pointer(self.pointers.push(pointer)))
     }
 
+    pub fn binding_array(&mut self, array: Array) -> Ty {
+        *self.known_bindings.entry(array).or_insert_with(|| Ty::Bindings(self.bindings.push(array)))
+    }
+
     pub fn array(&mut self, module: &mut Module, array: Array) -> Ty {
         if let Some(&ty) = self.known_arrays.get(&array) {
             return ty;
         }
         let mut facts = self.facts(array.element);
-        let (length, count) = match array.length {
-            Length::Fixed(count) => (Some(module.number(count)), count),
-            Length::Override(length) => (Some(length), 1),
-            Length::Runtime => (None, 1),
-        };
+        let length = array.length.constant(module);
+        let count = if let Length::Fixed(count) = array.length { count } else { 1 };
         let stride = facts.size.next_multiple_of(facts.alignment.into());
         facts.ir = module.array_of(facts.ir, length);
         facts.size = stride.saturating_mul(count.into());
@@ -236,36 +291,11 @@ impl Types {
         ty
     }
 
-    /// The struct that a built-in function returns for an argument of type `ty`.
-    pub fn outcome(&mut self, module: &mut Module, outcome: Outcome, ty: Type) -> Ty {
-        let origin = Origin::Returned(outcome, ty);
-        let first = self.facts(Ty::Numeric(ty));
-        *self.known_outcomes.entry(origin).or_insert_with(|| {
-            let stem = match outcome {
-                Outcome::Frexp => "frexp",
-                Outcome::Modf => "modf",
-                Outcome::CompareExchange => "exchange",
-            };
-            let name = Name::from(format!("{stem}_result_{ty}"));
-            let parts = outcome.members(ty);
-            let members = parts.iter().map(|&(name, ty)| ir::Member::new(name, ty)).collect();
-            let ir = module
-                .types
-                .add_struct(ir::StructData { name: name.clone(), members, ..Default::default() });
-            let facts = Facts { ir, size: 2 * first.size, depth: 1, ..first };
-            let members = parts.iter().map(|&(_, ty)| Ty::Numeric(ty)).collect();
-            Ty::Struct(
-                self.structs
-                    .push(Struct { name, members, indices: HashMap::default(), origin, facts }),
-            )
-        })
-    }
-
     /// The type of a lane, column, element or member. Only a struct looks at `index`.
     pub fn part(&self, ty: Ty, index: u32) -> Option<Ty> {
         match ty {
-            Ty::Numeric(ty) if ty.is_matrix() => Some(Ty::Numeric(ty.with_lanes(ty.lanes()))),
-            Ty::Numeric(ty) if ty.is_vector() => Some(Ty::Numeric(ty.with_lanes(1))),
+            _ if ty.numeric().is_matrix() => Some(ty.with_lanes(ty.numeric().lanes())),
+            _ if ty.numeric().is_vector() => Some(ty.with_lanes(1)),
             Ty::Array(id) => Some(self.arrays[id].0.element),
             Ty::Struct(id) => self.structs[id].members.get(index as usize).copied(),
             _ => None,
@@ -273,89 +303,42 @@ impl Types {
     }
 
     /// The scalar that an automatic conversion of `ty` would change.
-    pub fn leaf(&self, ty: Ty) -> Option<Scalar> {
+    pub fn leaf(&self, ty: Ty) -> Option<Leaf> {
         match ty {
-            Ty::Numeric(ty) => ty.scalar(),
             Ty::Array(id) => self.leaf(self.arrays[id].0.element),
-            Ty::Struct(id) => match self.structs[id].origin {
-                Origin::Returned(_, ty) => ty.scalar(),
-                Origin::Declared(_) => None,
-            },
-            _ => None,
+            Ty::Struct(id) if let Origin::BuiltIn(mut record) = self.structs[id].origin => record.argument()?.leaf(),
+            _ => ty.leaf(),
         }
     }
 
-    /// `ty` with `scalar` as its [`Self::leaf`].
-    pub fn with_leaf(&mut self, module: &mut Module, ty: Ty, scalar: Scalar) -> Ty {
+    /// `ty` with `leaf` as its [`Self::leaf`].
+    pub fn with_leaf(&mut self, module: &mut Module, ty: Ty, leaf: Leaf) -> Ty {
         match ty {
-            Ty::Numeric(ty) => Ty::Numeric(ty.with_scalar(scalar)),
+            Ty::Numeric(shape) | Ty::Abstract(shape) => leaf.shaped(shape),
             Ty::Array(id) => {
                 let Array { element, length } = self.arrays[id].0;
-                let element = self.with_leaf(module, element, scalar);
+                let element = self.with_leaf(module, element, leaf);
                 self.array(module, Array { element, length })
             }
-            Ty::Struct(id) => match self.structs[id].origin {
-                Origin::Returned(outcome, ty) => self.outcome(module, outcome, ty.with_scalar(scalar)),
-                Origin::Declared(_) => ty,
-            },
+            Ty::Struct(id) if let Origin::BuiltIn(mut record) = self.structs[id].origin => {
+                if let Some(argument) = record.argument() {
+                    *argument = leaf.shaped(argument.numeric());
+                }
+                self.record(module, record)
+            }
             _ => ty,
-        }
-    }
-
-    /// `ty` as messages write it.
-    pub fn spell(&self, ty: Ty) -> String {
-        match ty {
-            Ty::Void => "nothing".into(),
-            Ty::Numeric(ty) => match (ty.scalar().map_or("nothing", scalar_name), ty.columns(), ty.lanes()) {
-                (name, 1, 1) => name.into(),
-                (name, 1, lanes) => format!("vec{lanes}<{name}>"),
-                (name, columns, rows) => format!("mat{columns}x{rows}<{name}>"),
-            },
-            Ty::Atomic(scalar) => format!("atomic<{}>", scalar.name()),
-            Ty::Array(id) => match self.arrays[id].0 {
-                Array { element, length: Length::Fixed(count) } => format!("array<{}, {count}>", self.spell(element)),
-                Array { element, length: Length::Override(_) } => format!("array<{}, override>", self.spell(element)),
-                Array { element, length: Length::Runtime } => format!("array<{}>", self.spell(element)),
-            },
-            Ty::Struct(id) => self.structs[id].name.to_string(),
-            Ty::Pointer(id) => {
-                let Pointer { pointee, space, access } = self.pointers[id];
-                let access = if access.is_empty() { "read_write" } else { "read" };
-                format!("ptr<{}, {}, {access}>", space_name(space), self.spell(pointee))
-            }
-            Ty::Sampler => "sampler".into(),
-            Ty::ComparisonSampler => "sampler_comparison".into(),
-            Ty::Texture(Texture { flavor: Flavor::External, .. }) => "texture_external".into(),
-            Ty::Texture(Texture { image, .. }) => {
-                let word = |holds: bool, word: &'static str| if holds { word } else { "" };
-                let kind = [
-                    word(image.storage, "storage_"),
-                    word(image.depth, "depth_"),
-                    word(image.multisampled, "multisampled_"),
-                ];
-                let dim = if image.dim == Dim::Cube {
-                    "cube"
-                } else {
-                    ["1d", "2d", "3d"][image.dimensions() as usize - 1]
-                };
-                let texel = if image.depth || image.storage {
-                    String::new()
-                } else {
-                    format!("<{}>", image.scalar.name())
-                };
-                format!("texture_{}{dim}{}{texel}", kind.concat(), word(image.arrayed, "_array"))
-            }
         }
     }
 }
 
-pub const SPACES: [(&str, Space); 6] = [
+pub const SPACES: [(&str, Space); 7] = [
     ("function", Space::Function),
     ("private", Space::Private),
     ("workgroup", Space::Workgroup),
     ("uniform", Space::Uniform),
     ("storage", Space::StorageBuffer),
     ("immediate", Space::PushConstant),
+    ("task_payload", Space::TaskPayloadWorkgroupEXT),
 ];
 
 pub fn space_name(space: Space) -> &'static str {
@@ -370,6 +353,11 @@ pub fn is_buffer(space: Space) -> bool {
     matches!(space, Space::Uniform | Space::StorageBuffer | Space::PushConstant)
 }
 
+/// Whether the invocations of one workgroup share this memory.
+pub fn is_shared(space: Space) -> bool {
+    matches!(space, Space::Workgroup | Space::TaskPayloadWorkgroupEXT)
+}
+
 /// WGSL's one layout is std430, with each member's `@align` and `@size` on top.
 pub fn lay_out(module: &mut Module, ty: Type) -> Result<ir::Layout> {
     module
@@ -377,29 +365,3 @@ pub fn lay_out(module: &mut Module, ty: Type) -> Result<ir::Layout> {
         .map(|placed| placed.layout)
 }
 
-pub fn scalar_name(scalar: Scalar) -> &'static str {
-    match scalar {
-        ABSTRACT_INT => "abstract-int",
-        ABSTRACT_FLOAT => "abstract-float",
-        _ => scalar.name(),
-    }
-}
-
-/// What `scalar` becomes where nothing asks for another type.
-pub fn concrete(scalar: Scalar) -> Scalar {
-    match scalar {
-        ABSTRACT_INT => Scalar::I32,
-        ABSTRACT_FLOAT => Scalar::F32,
-        _ => scalar,
-    }
-}
-
-/// Whether the conversion is automatic.
-pub fn converts(from: Scalar, to: Scalar) -> bool {
-    from == to || from == ABSTRACT_INT && to != Scalar::Bool || from == ABSTRACT_FLOAT && to.is_float()
-}
-
-/// The one of two scalars that the other converts to.
-pub fn common(a: Scalar, b: Scalar) -> Option<Scalar> {
-    if converts(a, b) { Some(b) } else { converts(b, a).then_some(a) }
-}
