@@ -1,6 +1,6 @@
 //! wgpu's ray queries.
 
-use base::{Result, Span};
+use base::{Interner, Result, Span};
 use ir::{Builder, Effect, Op, Scalar, Type, Value};
 use spirv::Op as S;
 
@@ -59,20 +59,20 @@ pub static CONSTANTS: &[(&str, u32)] = &[
     ("RAY_QUERY_INTERSECTION_AABB", AABB),
 ];
 
-/// The members of `RayIntersection`, by position, that any hit has, and that a triangle has.
-const OF_ANY_HIT: &[(u32, S)] = &[
-    (2, S::RayQueryGetIntersectionInstanceCustomIndexKHR),
-    (3, S::RayQueryGetIntersectionInstanceIdKHR),
-    (4, S::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR),
-    (5, S::RayQueryGetIntersectionGeometryIndexKHR),
-    (6, S::RayQueryGetIntersectionPrimitiveIndexKHR),
-    (9, S::RayQueryGetIntersectionObjectToWorldKHR),
-    (10, S::RayQueryGetIntersectionWorldToObjectKHR),
+/// The members of `RayIntersection` that any hit has, and that a triangle has.
+const OF_ANY_HIT: &[(&str, S)] = &[
+    ("instance_custom_data", S::RayQueryGetIntersectionInstanceCustomIndexKHR),
+    ("instance_index", S::RayQueryGetIntersectionInstanceIdKHR),
+    ("sbt_record_offset", S::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR),
+    ("geometry_index", S::RayQueryGetIntersectionGeometryIndexKHR),
+    ("primitive_index", S::RayQueryGetIntersectionPrimitiveIndexKHR),
+    ("object_to_world", S::RayQueryGetIntersectionObjectToWorldKHR),
+    ("world_to_object", S::RayQueryGetIntersectionWorldToObjectKHR),
 ];
-const OF_TRIANGLE: &[(u32, S)] =
-    &[(7, S::RayQueryGetIntersectionBarycentricsKHR), (8, S::RayQueryGetIntersectionFrontFaceKHR)];
+const OF_TRIANGLE: &[(&str, S)] =
+    &[("barycentrics", S::RayQueryGetIntersectionBarycentricsKHR), ("front_face", S::RayQueryGetIntersectionFrontFaceKHR)];
 /// A box that is only a candidate has no distance yet.
-const DISTANCE: &[(u32, S)] = &[(1, S::RayQueryGetIntersectionTKHR)];
+const DISTANCE: &[(&str, S)] = &[("t", S::RayQueryGetIntersectionTKHR)];
 
 impl Function {
     pub fn describe_parameters(self) -> Vec<String> {
@@ -108,7 +108,7 @@ pub fn call(c: &mut Checker, name: &str, function: Function, operands: &[Operand
         (Function::Command(op), []) => command(&mut c.b, op, &[query]),
         (Function::Intersection(hit), []) => {
             let ty = c.types.record(c.b.module, Record::RayIntersection);
-            (intersection(&mut c.b, query, hit, c.types.facts(ty).ir), ty)
+            (intersection(&mut c.b, &c.tree.names, query, hit, c.types.facts(ty).ir), ty)
         }
         (Function::Positions(_), []) if vertices == Vertices::Hidden => {
             return fail(span, format!("`{name}` needs a `ray_query<vertex_return>`"));
@@ -129,8 +129,9 @@ fn ask(b: &mut Builder, op: S, ty: Type, query: Value, hit: Hit) -> Value {
     b.raw(op, Effect::Write, ty, &[query, which])
 }
 
-/// A `RayIntersection`. What this kind of hit lacks must not be asked for, and stays zero.
-fn intersection(b: &mut Builder, query: Value, hit: Hit, ty: Type) -> Value {
+/// A `RayIntersection`. What this kind of hit lacks must not be asked for, and stays zero. So does a member that is
+/// not among the shader's `names`: nothing can read it, and Metal does not have them all.
+fn intersection(b: &mut Builder, names: &Interner, query: Value, hit: Hit, ty: Type) -> Value {
     let zero = b.zero(ty);
     let result = b.spill(zero);
     let mut kind = ask(b, S::RayQueryGetIntersectionTypeKHR, Type::U32, query, hit);
@@ -141,9 +142,10 @@ fn intersection(b: &mut Builder, query: Value, hit: Hit, ty: Type) -> Value {
     }
     let target = b.access(result, 0);
     b.store(target, kind);
-    let fill = |b: &mut Builder, members: &[(u32, S)]| {
-        for &(member, op) in members {
-            let target = b.access(result, member);
+    let fill = |b: &mut Builder, members: &[(&str, S)]| {
+        for &(name, op) in members.iter().filter(|(name, _)| names.find(name).is_some()) {
+            let member = b.module.types.members(ty).iter().take_while(|member| member.name != name).count();
+            let target = b.access(result, member as u32);
             let value = ask(b, op, b.pointee(target), query, hit);
             b.store(target, value);
         }
