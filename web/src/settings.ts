@@ -49,7 +49,7 @@ export interface Settings {
   /** How buffers are laid out [default: relaxed]. */
   hlslLayout?: "relaxed" | "gl" | "dx" | "scalar";
   /** Turn on behaviours, with commas between them. */
-  hlsl?: ("glslang" | "library" | "16bit-types" | "row-major" | "legacy-buffer-matrix-order" | "invert-y" | "dx-position-w" | "nonzero-base-vertex" | "nonzero-base-instance" | "alphabetical-locations" | "preserve-bindings" | "flatten-resource-arrays" | "shift-implicit-bindings" | "auto-map-bindings" | "shift-by-register-class" | "combine-samplers" | "dx9" | "finite-math" | "precise" | "demote-on-discard" | "unknown-image-format" | "nv-ray-tracing" | "maximal-reconvergence" | "reflect" | "allow-missing-return")[];
+  hlsl?: ("glslang" | "library" | "16bit-types" | "row-major" | "legacy-buffer-matrix-order" | "invert-y" | "dx-position-w" | "nonzero-base-vertex" | "nonzero-base-instance" | "alphabetical-locations" | "preserve-bindings" | "flatten-resource-arrays" | "shift-implicit-bindings" | "auto-map-bindings" | "shift-by-register-class" | "combine-samplers" | "dx9" | "finite-math" | "precise" | "demote-on-discard" | "unknown-image-format" | "descriptor-heap" | "nv-ray-tracing" | "maximal-reconvergence" | "reflect" | "allow-missing-return")[];
   /** Add to the numbers of b, t, s or u registers, in one space or in all. Given as `CLASS[:SPACE]=AMOUNT`. */
   shiftRegisters?: string[];
   /** Bind a register such as t0 or t0:SPACE, or one of globals, resource-heap, sampler-heap and counter-heap. Given as `WHAT=SET:BINDING`. */

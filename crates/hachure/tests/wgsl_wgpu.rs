@@ -10,7 +10,9 @@ fn compile(source: &str, entry: &str, target: &str) -> Result<String, String> {
     let mut options = ReadOptions::default();
     options.entry = Some(entry.into());
     let shader = Shader::read("test.wgsl", source.as_bytes(), &options).map_err(|it| it.to_string())?;
-    let output = shader.write(&target.parse().unwrap(), &Options::default()).map_err(|it| it.to_string())?;
+    let output = shader
+        .write(&target.parse().unwrap(), &Options::default())
+        .map_err(|it| it.to_string())?;
     Ok(output.text().unwrap().to_owned())
 }
 
@@ -18,7 +20,10 @@ fn compile(source: &str, entry: &str, target: &str) -> Result<String, String> {
 fn assert_in_order(text: &str, parts: &[&str]) {
     let mut rest = text;
     for part in parts {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in its place:\n{text}")).1;
+        rest = rest
+            .split_once(part)
+            .unwrap_or_else(|| panic!("no `{part}` in its place:\n{text}"))
+            .1;
     }
 }
 
@@ -41,11 +46,18 @@ fn a_hit_is_asked_only_for_what_its_kind_has() {
 #[test]
 fn every_return_leads_to_the_ending_of_a_task_or_mesh() {
     let task = compile(MESH, "cull", "glsl:vulkan").unwrap();
-    assert_eq!((task.matches("EmitMeshTasksEXT").count(), task.matches("return").count()), (1, 0), "{task}");
+    assert_eq!(
+        (task.matches("EmitMeshTasksEXT").count(), task.matches("return").count()),
+        (1, 0),
+        "{task}"
+    );
     assert_in_order(&task, &["uvec3(2u, 1u, 1u)", "barrier()", "EmitMeshTasksEXT"]);
     let mesh = compile(MESH, "expand", "glsl:vulkan").unwrap();
     assert_in_order(&mesh, &["max_vertices = 3, max_primitives = 1, triangles"]);
-    assert_in_order(&mesh, &["barrier()", "SetMeshOutputsEXT(", "gl_Position", "gl_PrimitiveTriangleIndicesEXT["]);
+    assert_in_order(
+        &mesh,
+        &["barrier()", "SetMeshOutputsEXT(", "gl_Position", "gl_PrimitiveTriangleIndicesEXT["],
+    );
     assert!(!mesh.contains("return"), "{mesh}");
     assert!(compile(MESH, "shade", "glsl:vulkan").unwrap().contains("perprimitiveEXT"));
 }
@@ -73,7 +85,12 @@ fn refuses_what_wgpu_does() {
         (MESH, "mesh.vertex_count = 3;", "task.size = 1;", "cannot be used in a mesh shader"),
         (MESH, "@builtin(triangle_indices)", "@per_primitive @location(3)", "needs one of"),
         (MESH, "@builtin(vertex_count)", "@location(5)", "a mesh is a struct"),
-        (MESH, "@per_primitive @location(1) shade", "@per_primitive @location(0) shade", "already taken"),
+        (
+            MESH,
+            "@per_primitive @location(1) shade",
+            "@per_primitive @location(0) shade",
+            "already taken",
+        ),
         (MESH, "-> @builtin(mesh_task_size)", "->", "must return"),
     ] {
         assert!(source.contains(old), "{old}");

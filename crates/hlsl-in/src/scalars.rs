@@ -182,7 +182,11 @@ pub fn common_shape(a: Shape, b: Shape) -> Option<Shape> {
 
 /// The member of `domain` that an intrinsic's argument is converted to.
 pub fn settle(base: Base, domain: Domain) -> Option<Base> {
-    let base = if let Flavor::Named(_) | Flavor::Packed { .. } = base.flavor { promoted(base) } else { concrete(base) };
+    let base = if let Flavor::Named(_) | Flavor::Packed { .. } = base.flavor {
+        promoted(base)
+    } else {
+        concrete(base)
+    };
     let preferred = match base.scalar {
         Scalar::Bool => [Scalar::I32, Scalar::U32, Scalar::F32],
         scalar if scalar.is_unsigned() => [Scalar::U32, scalar.to_signed(), Scalar::F32],

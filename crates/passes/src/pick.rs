@@ -60,12 +60,15 @@ pub fn branch_on_selections(b: &mut Builder<'_>) -> Result<()> {
 
 /// The position of the first operand that selects a resource, and that selection's own operands.
 fn selection(b: &Builder<'_>, operands: &[Value]) -> Option<(usize, [Value; 3])> {
-    operands.iter().enumerate().find_map(|(at, &operand)| match b.function.definition(operand)? {
-        (Op::Select, &[condition, accept, reject]) if holds_resource(b.module, b.type_of(operand)) => {
-            Some((at, [condition, accept, reject]))
-        }
-        _ => None,
-    })
+    operands
+        .iter()
+        .enumerate()
+        .find_map(|(at, &operand)| match b.function.definition(operand)? {
+            (Op::Select, &[condition, accept, reject]) if holds_resource(b.module, b.type_of(operand)) => {
+                Some((at, [condition, accept, reject]))
+            }
+            _ => None,
+        })
 }
 
 /// Emits `inst` for each resource that its `operands` may be, and gives its value.

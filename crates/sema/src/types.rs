@@ -41,7 +41,9 @@ pub enum Flavor {
     /// Like [`Self::Relaxed`], but a type of its own, which is only sure to keep so many bits.
     Least(u8),
     /// Four bytes in a word, which overloads tell apart from the word and by their sign.
-    Packed { is_signed: bool },
+    Packed {
+        is_signed: bool,
+    },
 }
 
 impl Flavor {

@@ -249,7 +249,9 @@ fn the_devices_own_heaps_take_no_binding() {
 #[test]
 fn the_quads_of_a_flat_group_are_squares() {
     let source = |size| {
-        format!("RWBuffer<uint> b; [numthreads({size})] void main(uint i : SV_GroupIndex) {{ b[i] = QuadReadAcrossY(i); }}")
+        format!(
+            "RWBuffer<uint> b; [numthreads({size})] void main(uint i : SV_GroupIndex) {{ b[i] = QuadReadAcrossY(i); }}"
+        )
     };
     assert_has(&assembly(&source("8, 8, 1"), None, |_| {}), &["DerivativeGroupQuads"]);
     assert!(!assembly(&source("64, 1, 1"), None, |_| {}).contains("DerivativeGroup"));

@@ -116,7 +116,11 @@ impl Glsl<'_> {
         } else if from.lanes() != to.lanes() {
             // What is left is between two unsigned words and a signed integer, which no one function does.
             let wide = self.type_name(Type::of(Scalar::U64))?;
-            let form = if to.is_vector() { format!("unpackUint2x32({wide}($0))") } else { "$t(packUint2x32($0))".into() };
+            let form = if to.is_vector() {
+                format!("unpackUint2x32({wide}($0))")
+            } else {
+                "$t(packUint2x32($0))".into()
+            };
             return Ok(Form::postfix(form));
         } else if source.is_float() || target.is_float() {
             self.features.require(f::BIT_CASTS)?;

@@ -105,8 +105,12 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
             (lanes(1).any(|lane| lane.to_integer() > greatest), "the exponent is too large")
         }
         Check::Field => {
-            let overruns = |(offset, count): (Number, Number)| offset.to_integer() + count.to_integer() > scalar.bits().into();
-            (pairs(operands.len() - 2).any(overruns), "the offset and the count add up to more bits than there are")
+            let overruns =
+                |(offset, count): (Number, Number)| offset.to_integer() + count.to_integer() > scalar.bits().into();
+            (
+                pairs(operands.len() - 2).any(overruns),
+                "the offset and the count add up to more bits than there are",
+            )
         }
         Check::Halves => (lanes(0).any(|lane| lane.to_float().abs() > 65504.0), "this does not fit in `f16`"),
         Check::Lane => (is_outside(128), "the invocation is out of range"),
@@ -139,11 +143,7 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
     if rule == Rule::Subgroup {
         c.require(Extension::Subgroups, span)?;
     }
-    let stages: &[Stage] = if rule == Rule::Subgroup {
-        WITH_WRITES
-    } else {
-        &[Stage::Fragment]
-    };
+    let stages: &[Stage] = if rule == Rule::Subgroup { WITH_WRITES } else { &[Stage::Fragment] };
     c.restrict(stages, row.name, span);
     if let [_, invocation] = values {
         *invocation = c.b.bitcast(*invocation, Type::U32);

@@ -69,8 +69,10 @@ const OF_ANY_HIT: &[(&str, S)] = &[
     ("object_to_world", S::RayQueryGetIntersectionObjectToWorldKHR),
     ("world_to_object", S::RayQueryGetIntersectionWorldToObjectKHR),
 ];
-const OF_TRIANGLE: &[(&str, S)] =
-    &[("barycentrics", S::RayQueryGetIntersectionBarycentricsKHR), ("front_face", S::RayQueryGetIntersectionFrontFaceKHR)];
+const OF_TRIANGLE: &[(&str, S)] = &[
+    ("barycentrics", S::RayQueryGetIntersectionBarycentricsKHR),
+    ("front_face", S::RayQueryGetIntersectionFrontFaceKHR),
+];
 /// A box that is only a candidate has no distance yet.
 const DISTANCE: &[(&str, S)] = &[("t", S::RayQueryGetIntersectionTKHR)];
 
@@ -81,7 +83,12 @@ impl Function {
             Self::Generate => &["f32"],
             _ => &[],
         };
-        ["ptr<function, ray_query>"].iter().chain(rest).copied().map(String::from).collect()
+        ["ptr<function, ray_query>"]
+            .iter()
+            .chain(rest)
+            .copied()
+            .map(String::from)
+            .collect()
     }
 }
 
@@ -98,7 +105,11 @@ pub fn call(c: &mut Checker, name: &str, function: Function, operands: &[Operand
             let description = c.types.record(c.b.module, Record::RayDesc);
             let ray = convert::to_type(c, ray, description)?.value;
             let [flags, mask, near, far, origin, direction] = [0, 1, 2, 3, 4, 5].map(|member| c.b.extract(ray, member));
-            command(&mut c.b, S::RayQueryInitializeKHR, &[query, scene, flags, mask, origin, near, direction, far])
+            command(
+                &mut c.b,
+                S::RayQueryInitializeKHR,
+                &[query, scene, flags, mask, origin, near, direction, far],
+            )
         }
         (Function::Proceed, []) => (c.b.raw(S::RayQueryProceedKHR, Effect::Write, Type::BOOL, &[query]), Ty::BOOL),
         (Function::Generate, &[distance]) => {
@@ -144,7 +155,13 @@ fn intersection(b: &mut Builder, names: &Interner, query: Value, hit: Hit, ty: T
     b.store(target, kind);
     let fill = |b: &mut Builder, members: &[(&str, S)]| {
         for &(name, op) in members.iter().filter(|(name, _)| names.find(name).is_some()) {
-            let member = b.module.types.members(ty).iter().take_while(|member| member.name != name).count();
+            let member = b
+                .module
+                .types
+                .members(ty)
+                .iter()
+                .take_while(|member| member.name != name)
+                .count();
             let target = b.access(result, member as u32);
             let value = ask(b, op, b.pointee(target), query, hit);
             b.store(target, value);

@@ -94,12 +94,7 @@ const SIGNED: &[Leaf] = &[ABSTRACT_INT, INT, ABSTRACT_FLOAT, SINGLE, HALF, LONG,
 const NUMBER: &[Leaf] = &[ABSTRACT_INT, INT, UINT, ABSTRACT_FLOAT, SINGLE, HALF, LONG, ULONG, DOUBLE];
 const ANY: &[Leaf] = &[ABSTRACT_INT, INT, UINT, ABSTRACT_FLOAT, SINGLE, HALF, LONG, ULONG, DOUBLE, BOOL[0]];
 
-const fn row(
-    name: &'static str,
-    domain: &'static [Leaf],
-    parameters: &'static [Parameter],
-    lowering: Lowering,
-) -> Row {
+const fn row(name: &'static str, domain: &'static [Leaf], parameters: &'static [Parameter], lowering: Lowering) -> Row {
     Row { name, domain, parameters, lowering, check: None }
 }
 

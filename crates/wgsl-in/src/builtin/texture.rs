@@ -183,8 +183,7 @@ impl Role {
             (Comparison, ..) => ty == Ty::ComparisonSampler,
             (Offset, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Dim3D) => false,
             (_, Some(from), Some(to)) => {
-                given.with_scalar(to) == wanted
-                    && (from.converts(to) || from.is_word() && self.takes_either_integer())
+                given.with_scalar(to) == wanted && (from.converts(to) || from.is_word() && self.takes_either_integer())
             }
             _ => false,
         }

@@ -31,7 +31,10 @@ fn is_uniform(b: &Builder, value: Value, depth: u32) -> bool {
         Value::Global(global) => matches!(b.module.pointer_of(global).space, Space::Uniform | Space::PushConstant),
         Value::Inst(inst) if depth > 0 => {
             (b.function[inst].op == Op::Load || b.module.effect(b.function, inst) == Effect::Pure)
-                && b.function.operands(inst).iter().all(|&operand| is_uniform(b, operand, depth - 1))
+                && b.function
+                    .operands(inst)
+                    .iter()
+                    .all(|&operand| is_uniform(b, operand, depth - 1))
         }
         _ => false,
     }

@@ -79,7 +79,11 @@ fn numeric(c: &mut Checker, ty: Type, leaf: Leaf, operands: &[Operand], span: Sp
         let lanes: u32 = shapes().map(Type::lanes).sum();
         !shapes().any(Type::is_matrix) && (lanes == ty.lanes() || lanes == 1)
     };
-    if !fits || !operands.iter().all(|operand| operand.ty.leaf().is_some_and(|from| from.converts(leaf))) {
+    if !fits
+        || !operands
+            .iter()
+            .all(|operand| operand.ty.leaf().is_some_and(|from| from.converts(leaf)))
+    {
         return Err(c.no_overload(&c.types.spell(leaf.shaped(ty)), operands, span));
     }
     let mut parts = ir::Operands::new();
@@ -136,7 +140,9 @@ fn shared_range(float: Scalar, integer: Scalar) -> [f64; 2] {
 /// `bitcast<to>(..)`. An abstract integer counts as an `i32`, unless only a `u32` can hold it.
 pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Result<Operand> {
     let bits = |ty: Ty| {
-        let leaf = ty.leaf().filter(|leaf| leaf.scalar != Scalar::Bool && !ty.numeric().is_matrix())?;
+        let leaf = ty
+            .leaf()
+            .filter(|leaf| leaf.scalar != Scalar::Bool && !ty.numeric().is_matrix())?;
         Some(leaf.concrete().scalar.bits() * ty.numeric().lanes())
     };
     let target = to.numeric();

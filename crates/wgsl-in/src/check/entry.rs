@@ -158,7 +158,10 @@ pub fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, s
 }
 
 fn is_interpolated(stage: Stage, space: Space) -> bool {
-    matches!((stage, space), (Stage::Vertex | Stage::Mesh, Space::Output) | (Stage::Fragment, Space::Input))
+    matches!(
+        (stage, space),
+        (Stage::Vertex | Stage::Mesh, Space::Output) | (Stage::Fragment, Space::Input)
+    )
 }
 
 /// Checks the rules that depend on the stage and the direction. [`interface::slot`] has checked the others.
@@ -287,7 +290,9 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
     }
     let shared: Vec<_> = variables
         .iter()
-        .filter(|variable| variable.space == Space::Workgroup || is_shared(variable.space) && entry.stage == Stage::Task)
+        .filter(|variable| {
+            variable.space == Space::Workgroup || is_shared(variable.space) && entry.stage == Stage::Task
+        })
         .map(|variable| (variable.global, variable.ty))
         .collect();
     workgroup::clear(&mut c.b, &c.types, &mut entry, &shared);

@@ -105,7 +105,10 @@ fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
     if variable.phase == Phase::Override {
         return Ok(Operand::new(c.b.load(pointer), variable.ty, variable.phase, span));
     }
-    Ok(contents(c, Operand::reference(pointer, variable.ty, variable.space, variable.access, span)))
+    Ok(contents(
+        c,
+        Operand::reference(pointer, variable.ty, variable.space, variable.access, span),
+    ))
 }
 
 /// What the shader sees of a module-scope variable, or of one resource in an array of them.
@@ -209,7 +212,12 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
         let index = match data.origin {
             Origin::Declared(_) => data.indices.get(&symbol).copied(),
             Origin::BuiltIn(_) => {
-                let position = c.b.module.types.members(data.facts.ir).iter().position(|member| member.name == name);
+                let position =
+                    c.b.module
+                        .types
+                        .members(data.facts.ir)
+                        .iter()
+                        .position(|member| member.name == name);
                 position.map(|index| index as u32)
             }
         };

@@ -4,7 +4,10 @@ use base::{Diagnostic, Name, Result, Span, Warning};
 use ir::{Access, Binding, FunctionId, Global, Number, Space, Specialization, Stage, Value};
 
 use super::statement::{self, typed_initializer};
-use super::{Checker, Meaning, Operand, Phase, Variable, WITH_WORKGROUPS, WITH_WRITES, attribute, convert, fail, specializable, type_name};
+use super::{
+    Checker, Meaning, Operand, Phase, Variable, WITH_WORKGROUPS, WITH_WRITES, attribute, convert, fail, specializable,
+    type_name,
+};
 use crate::syntax::tree::{self, Attribute, AttributeKind, Keyword, List};
 use crate::types::{Length, Pointer, Ty, is_buffer, lay_out};
 
@@ -107,7 +110,9 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
     match space {
         Space::UniformConstant => {}
         Space::Function => return fail(span, "the `function` address space is only for variables in functions"),
-        Space::Uniform | Space::StorageBuffer => type_name::check_storable(c, Pointer { pointee: element, space, access }, span)?,
+        Space::Uniform | Space::StorageBuffer => {
+            type_name::check_storable(c, Pointer { pointee: element, space, access }, span)?
+        }
         _ => type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?,
     }
     if let Some(first) = &first {

@@ -32,7 +32,9 @@ pub struct Ending {
 }
 
 enum Kind {
-    Task { payload: Option<Global> },
+    Task {
+        payload: Option<Global>,
+    },
     /// The vertices, and the primitives.
     Mesh([Elements; 2]),
 }
@@ -48,7 +50,12 @@ struct Elements {
 }
 
 /// Declares the outputs, and opens the scope of the body.
-pub fn begin(c: &mut Checker, entry: &mut EntryPoint, function: &Function, attributes: List<Attribute>) -> Result<Ending> {
+pub fn begin(
+    c: &mut Checker,
+    entry: &mut EntryPoint,
+    function: &Function,
+    attributes: List<Attribute>,
+) -> Result<Ending> {
     let span = function.name.span;
     let payload = variable(c, attributes, AttributeKind::Payload, Space::TaskPayloadWorkgroupEXT)?;
     let payload = payload.map(|(global, _)| global);
@@ -57,9 +64,13 @@ pub fn begin(c: &mut Checker, entry: &mut EntryPoint, function: &Function, attri
         (Some(_), Some(_)) => return fail(span, "a mesh shader returns nothing"),
         (Some((results, ty)), None) => (results, Kind::Mesh(declare_mesh(c, entry, ty, span)?)),
         (None, Some(ty))
-            if interface::slot(c, function.result_attributes, ty, span)?.is_some_and(|slot| slot.is("mesh_task_size")) =>
+            if interface::slot(c, function.result_attributes, ty, span)?
+                .is_some_and(|slot| slot.is("mesh_task_size")) =>
         {
-            (c.b.module.add_global("mesh_task_size", ty.numeric(), Space::Workgroup), Kind::Task { payload })
+            (
+                c.b.module.add_global("mesh_task_size", ty.numeric(), Space::Workgroup),
+                Kind::Task { payload },
+            )
         }
         (None, _) => return fail(span, "a task shader must return `@builtin(mesh_task_size)`"),
     };
@@ -70,7 +81,12 @@ pub fn begin(c: &mut Checker, entry: &mut EntryPoint, function: &Function, attri
 }
 
 /// The variable that the attribute of this kind names, if there is one.
-fn variable(c: &mut Checker, attributes: List<Attribute>, kind: AttributeKind, space: Space) -> Result<Option<(Global, Ty)>> {
+fn variable(
+    c: &mut Checker,
+    attributes: List<Attribute>,
+    kind: AttributeKind,
+    space: Space,
+) -> Result<Option<(Global, Ty)>> {
     let Some(attribute) = c.tree.attribute(attributes, kind) else { return Ok(None) };
     let named = expression::check(c, c.tree[attribute.arguments][0])?;
     match named.value {
@@ -84,11 +100,21 @@ fn declare_mesh(c: &mut Checker, entry: &mut EntryPoint, ty: Ty, span: Span) -> 
         let members = "`vertices`, `primitives`, `vertex_count` and `primitive_count`";
         Diagnostic::error(span, format!("a mesh is a struct of the built-in values {members}"))
     };
-    let members = if matches!(ty, Ty::Struct(_)) { entry::ports(c, "".into(), List::default(), ty, span)? } else { Vec::new() };
-    let find = |name| members.iter().find(|port| members.len() == 4 && port.slot.is(name)).and_then(|port| port.member);
+    let members = if matches!(ty, Ty::Struct(_)) {
+        entry::ports(c, "".into(), List::default(), ty, span)?
+    } else {
+        Vec::new()
+    };
+    let find = |name| {
+        members
+            .iter()
+            .find(|port| members.len() == 4 && port.slot.is(name))
+            .and_then(|port| port.member)
+    };
     let mut declare = |array, count, mode| {
         let (array, count) = find(array).zip(find(count)).ok_or_else(malformed)?;
-        let Some(Array { element, length: Length::Fixed(most) }) = c.types.part(ty, array).and_then(|it| c.types.as_array(it))
+        let Some(Array { element, length: Length::Fixed(most) }) =
+            c.types.part(ty, array).and_then(|it| c.types.as_array(it))
         else {
             return Err(malformed());
         };
@@ -133,7 +159,10 @@ fn check_primitive(ports: &mut [Port], span: Span) -> Result<ExecutionMode> {
     let mut modes = Vec::new();
     for port in ports {
         if !belongs_to_primitive(port) {
-            return fail(port.slot.span, "a location of a mesh's primitive needs `@per_primitive`, and a position is a vertex's");
+            return fail(
+                port.slot.span,
+                "a location of a mesh's primitive needs `@per_primitive`, and a position is a vertex's",
+            );
         }
         let topology = TOPOLOGIES.iter().find(|&&(indices, _)| port.slot.io.built_in == Some(indices));
         port.slot.io.per_primitive = topology.is_none();
@@ -141,7 +170,10 @@ fn check_primitive(ports: &mut [Port], span: Span) -> Result<ExecutionMode> {
     }
     match *modes {
         [mode] => Ok(mode),
-        _ => fail(span, "a mesh's primitive needs one of `point_index`, `line_indices` and `triangle_indices`"),
+        _ => fail(
+            span,
+            "a mesh's primitive needs one of `point_index`, `line_indices` and `triangle_indices`",
+        ),
     }
 }
 

@@ -37,10 +37,12 @@ pub enum Generator {
 pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclared> {
     let name = &c.tree.names[symbol];
     if c.predeclared[symbol].is_none() {
-        c.predeclared[symbol] = type_named(name).or_else(|| builtin::find(name).map(Predeclared::Function)).or_else(|| {
-            let &(_, number) = builtin::RAY_CONSTANTS.iter().find(|&&(known, _)| known == name)?;
-            Some(Predeclared::Constant(number))
-        });
+        c.predeclared[symbol] = type_named(name)
+            .or_else(|| builtin::find(name).map(Predeclared::Function))
+            .or_else(|| {
+                let &(_, number) = builtin::RAY_CONSTANTS.iter().find(|&&(known, _)| known == name)?;
+                Some(Predeclared::Constant(number))
+            });
     }
     if let Some(predeclared) = c.predeclared[symbol] {
         return Ok(predeclared);

@@ -231,7 +231,9 @@ fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr
     let old = if op.is_some() { Some(expression::load(c, target)?) } else { None };
     let mut new = match (source, target.ty.numeric()) {
         (Some(source), _) => value(c, source)?,
-        (None, ty) if ty.is_scalar() && ty.is_integer() => Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span),
+        (None, ty) if ty.is_scalar() && ty.is_integer() => {
+            Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span)
+        }
         (None, _) => return Err(c.mismatch("an integer", &target)),
     };
     if let (Some(op), Some(old)) = (op, old) {

@@ -6,7 +6,10 @@ use ir::{Access, ImageType, Placement, Scalar, Space, Type};
 use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared};
 use super::{Checker, Meaning, Phase, attribute, bindings, convert, expression, fail, interface, specializable};
 use crate::syntax::tree::{AttributeKind, Expr, ExprKind, Extension, Field, Identifier, List};
-use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, Vertices, is_buffer, is_shared, space_name};
+use crate::types::{
+    Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, Vertices, is_buffer, is_shared,
+    space_name,
+};
 
 /// The type that `expr` names.
 pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {

@@ -133,7 +133,8 @@ fn feature(p: &mut Parser, directive: Kind) -> Result<()> {
         (Kind::Enable, Some((_, extension))) => p.tree.extensions.push(extension),
         (Kind::Requires, _) if LANGUAGE_FEATURES.contains(&text) => {}
         _ if matches!(text, "buffer_view" | "subgroup_size_control" | "atomic_vec2u_min_max")
-            || matches!(text, "wgpu_cooperative_matrix" | "wgpu_ray_tracing_pipeline") => {
+            || matches!(text, "wgpu_cooperative_matrix" | "wgpu_ray_tracing_pipeline") =>
+        {
             return Err(Diagnostic::unsupported(span, format_args!("`{text}`")));
         }
         _ => return Err(Diagnostic::error(span, format!("unknown extension `{text}`"))),

@@ -54,7 +54,9 @@ pub fn parse(text: &str) -> Result<ExprKind, &'static str> {
     let is_float = has_exponent || body.contains('.');
     // In a hexadecimal number, `f` is a digit unless it follows an exponent.
     let may_be_float = hex.is_none() || has_exponent;
-    let suffix = SUFFIXES.iter().find(|(suffix, scalar)| body.ends_with(suffix) && (may_be_float || !scalar.is_float()));
+    let suffix = SUFFIXES
+        .iter()
+        .find(|(suffix, scalar)| body.ends_with(suffix) && (may_be_float || !scalar.is_float()));
     let (body, scalar, literal): (_, _, fn(Number) -> ExprKind) = match suffix {
         Some(&(suffix, scalar)) => (&body[..body.len() - suffix.len()], scalar, ExprKind::Literal),
         None => (body, if is_float { Scalar::F64 } else { Scalar::I64 }, ExprKind::Abstract),

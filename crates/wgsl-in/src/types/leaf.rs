@@ -47,12 +47,18 @@ impl Leaf {
     /// Whether the conversion is automatic.
     pub fn converts(self, to: impl Into<Self>) -> bool {
         let to = to.into();
-        self == to || self == ABSTRACT_INT && to.scalar != Scalar::Bool || self == ABSTRACT_FLOAT && to.scalar.is_float()
+        self == to
+            || self == ABSTRACT_INT && to.scalar != Scalar::Bool
+            || self == ABSTRACT_FLOAT && to.scalar.is_float()
     }
 
     /// The one of the two that the other converts to.
     pub fn common(self, other: Self) -> Option<Self> {
-        if self.converts(other) { Some(other) } else { other.converts(self).then_some(self) }
+        if self.converts(other) {
+            Some(other)
+        } else {
+            other.converts(self).then_some(self)
+        }
     }
 
     /// Whether it is, or converts to, an `i32` or a `u32`.

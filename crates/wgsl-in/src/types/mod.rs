@@ -172,18 +172,18 @@ impl Facts {
         Self { is_plain: true, alignment: 1, ..Self::default() }
     }
 
-/// Adds a member to the end of a struct.
-pub fn add_member(&mut self, member: &Facts, placement: Placement) {
-    let alignment = placement.alignment.unwrap_or(member.alignment);
-    let offset = self.size.next_multiple_of(alignment.into());
-    self.size = offset + placement.size.map_or(member.size, u64::from);
-    self.alignment = self.alignment.max(alignment);
-    self.depth = self.depth.max(member.depth + 1);
-    self.has_bool |= member.has_bool;
-    self.has_atomic |= member.has_atomic;
-    self.has_array |= member.has_array;
-    self.has_runtime_length |= member.has_runtime_length;
-}
+    /// Adds a member to the end of a struct.
+    pub fn add_member(&mut self, member: &Facts, placement: Placement) {
+        let alignment = placement.alignment.unwrap_or(member.alignment);
+        let offset = self.size.next_multiple_of(alignment.into());
+        self.size = offset + placement.size.map_or(member.size, u64::from);
+        self.alignment = self.alignment.max(alignment);
+        self.depth = self.depth.max(member.depth + 1);
+        self.has_bool |= member.has_bool;
+        self.has_atomic |= member.has_atomic;
+        self.has_array |= member.has_array;
+        self.has_runtime_length |= member.has_runtime_length;
+    }
 
     /// Whether its size is known when the shader is compiled.
     pub fn is_sized(&self) -> bool {
@@ -269,7 +269,10 @@ impl Types {
     }
 
     pub fn binding_array(&mut self, array: Array) -> Ty {
-        *self.known_bindings.entry(array).or_insert_with(|| Ty::Bindings(self.bindings.push(array)))
+        *self
+            .known_bindings
+            .entry(array)
+            .or_insert_with(|| Ty::Bindings(self.bindings.push(array)))
     }
 
     pub fn array(&mut self, module: &mut Module, array: Array) -> Ty {
@@ -364,4 +367,3 @@ pub fn lay_out(module: &mut Module, ty: Type) -> Result<ir::Layout> {
         .lay_out(ty, ir::Packing::Std430, ir::MatrixOrder::ColumnMajor)
         .map(|placed| placed.layout)
 }
-

@@ -38,7 +38,11 @@ impl Record {
         let floats = |columns, rows| Ty::Numeric(Type::matrix(Scalar::F32, columns, rows));
         match self {
             Self::Frexp(ty) => {
-                let exponent = if ty.leaf() == Some(ABSTRACT_FLOAT) { ABSTRACT_INT } else { Scalar::I32.into() };
+                let exponent = if ty.leaf() == Some(ABSTRACT_FLOAT) {
+                    ABSTRACT_INT
+                } else {
+                    Scalar::I32.into()
+                };
                 vec![("fract", ty), ("exp", exponent.shaped(ty.numeric()))]
             }
             Self::Modf(ty) => vec![("fract", ty), ("whole", ty)],
@@ -82,7 +86,10 @@ impl Types {
         }
         let name = record.name();
         facts.size = facts.size.next_multiple_of(facts.alignment.into());
-        facts.ir = module.types.add_struct(ir::StructData { name: name.clone(), members: lowered, ..Default::default() });
+        facts.ir =
+            module
+                .types
+                .add_struct(ir::StructData { name: name.clone(), members: lowered, ..Default::default() });
         let data = Struct { name, members, indices: Default::default(), origin: Origin::BuiltIn(record), facts };
         let ty = Ty::Struct(self.structs.push(data));
         self.known_records.insert(record, ty);

@@ -9,11 +9,13 @@ impl Types {
     pub fn spell(&self, ty: Ty) -> String {
         match ty {
             Ty::Void => "nothing".into(),
-            Ty::Numeric(shape) | Ty::Abstract(shape) => match (ty.leaf().map_or("nothing", Leaf::name), shape.columns(), shape.lanes()) {
-                (name, 1, 1) => name.into(),
-                (name, 1, lanes) => format!("vec{lanes}<{name}>"),
-                (name, columns, rows) => format!("mat{columns}x{rows}<{name}>"),
-            },
+            Ty::Numeric(shape) | Ty::Abstract(shape) => {
+                match (ty.leaf().map_or("nothing", Leaf::name), shape.columns(), shape.lanes()) {
+                    (name, 1, 1) => name.into(),
+                    (name, 1, lanes) => format!("vec{lanes}<{name}>"),
+                    (name, columns, rows) => format!("mat{columns}x{rows}<{name}>"),
+                }
+            }
             Ty::Atomic(scalar) => format!("atomic<{}>", scalar.name()),
             Ty::Array(id) => match self.arrays[id].0 {
                 Array { element, length: Length::Fixed(count) } => format!("array<{}, {count}>", self.spell(element)),
@@ -21,7 +23,9 @@ impl Types {
                 Array { element, length: Length::Runtime } => format!("array<{}>", self.spell(element)),
             },
             Ty::Bindings(id) => match self.bindings[id] {
-                Array { element, length: Length::Fixed(count) } => format!("binding_array<{}, {count}>", self.spell(element)),
+                Array { element, length: Length::Fixed(count) } => {
+                    format!("binding_array<{}, {count}>", self.spell(element))
+                }
                 Array { element, .. } => format!("binding_array<{}>", self.spell(element)),
             },
             Ty::AccelerationStructure(vertices) => format!("acceleration_structure{}", vertices.template()),
