@@ -161,11 +161,11 @@ fn construct_from_lanes(program: &mut Program, ty: Type, arguments: Arguments, s
         }
     }
     let counts: Option<Vec<u32>> = arguments.iter().map(|&it| program.scalar_count(program.type_of(it))).collect();
-    let Some((wanted, counts)) = program.scalar_count(ty).zip(counts) else {
-        return error(
-            span,
-            "a vector whose length is specialized is made only from a scalar, or from one of that length",
-        );
+    // A list must fit the default of a length that is specialized.
+    let lowered = program.tree.lower_type(ty);
+    let by_default = program.tree.module.long_vector_lanes(lowered).map(|(_, lanes)| lanes);
+    let Some((wanted, counts)) = program.scalar_count(ty).or(by_default).zip(counts) else {
+        return error(span, "a vector whose length is specialized converts only to one of that length");
     };
     let given: u64 = counts.iter().copied().map(u64::from).sum();
     let before_last = given - counts.last().copied().map_or(0, u64::from);

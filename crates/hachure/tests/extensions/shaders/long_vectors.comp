@@ -17,6 +17,7 @@ void main() {
     b = mix(a, smoothstep(0.0, total, b), not(lessThan(a, given)));
     a = counts * 2.0 + bitCount(counts) - vector<float, 5>(greaterThan(a, b));
     vector<float, width> spread = vector<float, width>(total);
+    spread += vector<float, width>(a, 6);
     spread[lane]++;
     total = dot(spread, -spread) + (a == b ? a : b)[lane];
 }
