@@ -90,3 +90,19 @@ test("text has a contrast of 4.5 and controls have names, in light and in dark",
     }
   }
 });
+
+test("problems do not cover the line that is being typed", async (t) => {
+  const tab = await visit(t, { source: `${"\n".repeat(80)}float4 main() : SV_Target { return 1; }` });
+  for (const width of [1280, 390]) {
+    await tab.page.setViewportSize({ width, height: 664 });
+    await tab.editor.press("Control+End");
+    await tab.press("?");
+    await tab.sees("#problems", "error");
+    await tab.page.waitForFunction(() => {
+      const [line, pane] = [".cm-line:last-child", "#source"].map((it) => document.querySelector(it).getBoundingClientRect());
+      return line.bottom <= pane.bottom;
+    });
+    await tab.press("Backspace");
+    await tab.sees("#status", "Compiled");
+  }
+});

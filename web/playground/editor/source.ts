@@ -57,6 +57,8 @@ export class SourceEditor {
     ];
     parent.replaceChildren();
     this.#view = new EditorView({ parent });
+    // In a narrow window the list of problems takes room from the editor, and would cover the line that is being typed.
+    new ResizeObserver(() => this.#view.hasFocus && this.#view.dispatch({ scrollIntoView: true })).observe(parent);
   }
 
   show(file: SourceFile): void {

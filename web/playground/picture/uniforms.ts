@@ -22,8 +22,9 @@ export interface Control {
 }
 
 /** The uniforms that the page fills, by their names in lower case and without a prefix such as `u_` or `i`. */
-const KNOWN: { sign: RegExp; label: string; value: (moment: Moment) => number[] }[] = [
-  { sign: /^(global|elapsed)?_?(time|seconds)$/, label: "seconds", value: ({ seconds }) => [seconds] },
+const KNOWN: { sign: RegExp; label: string; moves?: true; value: (moment: Moment) => number[] }[] = [
+  { sign: /^(global|elapsed)?_?(time|seconds)$/, label: "seconds", moves: true, value: ({ seconds }) => [seconds] },
+  { sign: /^frame$/, label: "60 a second", moves: true, value: ({ seconds }) => [Math.floor(60 * seconds)] },
   { sign: /^(resolution|viewport|(screen|viewport)_?size)$/, label: `${WIDTH} ${HEIGHT}`, value: () => [WIDTH, HEIGHT, 1] },
   { sign: /^aspect(_?ratio)?$/, label: (WIDTH / HEIGHT).toFixed(3), value: () => [WIDTH / HEIGHT] },
   { sign: /^(mouse|pointer)$/, label: "the pointer", value: ({ pointer }) => [...pointer, 0] },
@@ -72,7 +73,7 @@ export class Member {
     const bare = name.replace(/^.*\./, "").replace(/^([uig]?_|[uig](?=[A-Z]))/, "").toLowerCase();
     this.#known = KNOWN.find(({ sign }) => sign.test(bare));
     const fallback = this.#known?.label ?? (diagonal ? "identity" : Array(lanes).fill(1).join(" "));
-    this.control = { name, fallback, isAnimated: this.#known === KNOWN[0] };
+    this.control = { name, fallback, isAnimated: this.#known?.moves ?? false };
   }
 
   /** A list that is too short repeats its last number. */
