@@ -2,25 +2,35 @@
 //! is how the IR's verifier complains.
 //!
 //! A source's first line may be a comment that says how to read it: `//STAGE ENTRY FLAG...`, as in `//frag main 16bit`.
+//! A target that takes any language reads HLSL, unless one of those flags is `glsl` or `wgsl`.
 
+pub mod editing;
+pub mod libraries;
 mod mutate;
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use hachure::{DebugInfo, Error, Includer, Language, Optimization, Options, Output, Quoting, ReadOptions, Shader};
+use hachure::dxil::RootSignatureVersion;
+use hachure::{
+    DebugInfo, Error, Includer, Language, Optimization, Options, Output, Pipeline, Quoting, ReadOptions, Shader,
+};
 
 pub use crate::mutate::mutate_text;
 
 /// `OpCapability Linkage`.
 const DECLARE_LINKAGE: [u32; 2] = [0x0002_0011, 5];
 
+/// What parts the sources of a pipeline.
+const NEXT_SOURCE: &str = "\n====\n";
+
 /// An input is written to one target of each row.
-const TARGETS: [&[&str]; 6] = [
+const TARGETS: [&[&str]; 7] = [
     &["glsl:vulkan", "glsl:460", "glsl:es310", "glsl:330", "glsl:es100"],
     &["msl", "msl:3.2", "msl:2.0"],
     &["hlsl:6.8", "hlsl:5.0", "hlsl"],
     &["wgsl"],
+    &["dxil:6.8", "dxil:6.0", "dxilasm:6.6"],
     &["reflect", "rust", "c"],
     &["spvasm", "listing", "ir", "tree"],
 ];
@@ -50,6 +60,41 @@ pub fn preprocess(input: &[u8]) {
     accepted(hachure::glsl::preprocess("input", input, &options, &mut Mirror(input)));
 }
 
+/// Compiles `input` as a root signature of each version.
+pub fn root_signature(input: &[u8]) {
+    for version in [RootSignatureVersion::V1_0, RootSignatureVersion::V1_1] {
+        if let Err(message) = hachure::dxil::root_signature(&String::from_utf8_lossy(input), version) {
+            check_message(&message);
+        }
+    }
+}
+
+/// Links the sources that `input` holds, each of which begins with a line of its own that says how to read it.
+pub fn pipeline(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let read = |source: &str| {
+        let mut options = read_options(Language::Hlsl, source.as_bytes());
+        options.takes_all_entries = true;
+        accepted(Shader::read("input", source.as_bytes(), &options))
+    };
+    let Some(shaders) = text.split(NEXT_SOURCE).take(5).map(read).collect::<Option<Vec<_>>>() else { return };
+    let (pipeline, options) = (Pipeline::new(shaders).prune(input.len().is_multiple_of(2)), write_options(input.len()));
+    let rows = TARGETS[..5].iter().map(|row| row[input.len() / 7 % row.len()]);
+    for target in rows.chain(["spirv"]) {
+        if let Some(written) = accepted(pipeline.write(&target.parse().expect("it is a target"), &options)) {
+            written.description().to_json();
+        }
+    }
+}
+
+fn check_message(message: &str) {
+    assert!(!message.is_empty(), "a refusal without a message");
+    assert!(
+        !message.starts_with("internal error") && !message.contains("error: internal error"),
+        "{message}"
+    );
+}
+
 fn accepted<T>(result: Result<T, Error>) -> Option<T> {
     let error = match result {
         Ok(value) => return Some(value),
@@ -61,19 +106,24 @@ fn accepted<T>(result: Result<T, Error>) -> Option<T> {
     None
 }
 
+/// The comment that says how to read `input`.
+fn first_line(input: &[u8]) -> String {
+    let line = input.split(|&byte| byte == b'\n').next();
+    String::from_utf8_lossy(line.and_then(|line| line.strip_prefix(b"//")).unwrap_or_default()).into()
+}
+
 fn read_options(language: Language, input: &[u8]) -> ReadOptions {
     let mut options = ReadOptions::default();
     (options.language, options.keep_tree) = (Some(language), true);
-    let first_line = input
-        .split(|&byte| byte == b'\n')
-        .next()
-        .and_then(|line| line.strip_prefix(b"//"));
-    let first_line = String::from_utf8_lossy(first_line.unwrap_or_default());
+    let first_line = first_line(input);
     let mut words = first_line.split(' ');
     options.stage = words.next().and_then(|stage| stage.parse().ok());
     options.entry = words.next().filter(|entry| !entry.is_empty()).map(String::from);
     for flag in words {
         match flag {
+            "glsl" => options.language = Some(Language::Glsl),
+            "wgsl" => options.language = Some(Language::Wgsl),
+            "shadertoy" => options.glsl.shadertoy = true,
             "16bit" => options.hlsl.enable_16bit_types = true,
             "2018" => options.hlsl.version = 2018,
             "library" => options.hlsl.library = true,
