@@ -42,6 +42,7 @@ tests! {
     expand_math: expanding(module, Op::Mod);
     expand_shapes: expanding(module, Op::OuterProduct);
     expand_subgroup: expanding(module, Op::VoteEqual);
+    fence_atomics: raise::fence_atomics(module);
     flatten: raise::flatten(module, |module, global| module.pointer_of(global).pointee.is_matrix());
     flatten_chains: raise::apply(module, raise::flatten_chains);
     gather: gathering(module, Space::Output, None);
