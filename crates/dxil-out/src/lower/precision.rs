@@ -50,6 +50,8 @@ impl Narrower {
             }
             (Op::Load, &[Value::Local(local)]) if let Some(half) = self.half_for(b, local) => b.load(half.into()),
             (Op::Extract(_), _) => return b.simplify(op, ty, operands).into(),
+            // The validator refuses a precise operation on halves.
+            _ if b.function[inst].attributes.flags.contains(Flags::PRECISE) => return Rewrite::Keep,
             _ if is_relaxed && !self.reads_status && gives_texel(b, op, ty) => {
                 return Rewrite::Replace(sample_halves(b, instruction));
             }
