@@ -36,7 +36,7 @@ fn unknown(dialect: &Dialect, names: &Names<'_>, name: Identifier<'_>, wanted: W
     let complaint = if wanted == Wanted::Type { "a type" } else { "declared" };
     let error = Diagnostic::error(name.span, format!("`{}` is not {complaint}", name.text));
     if crate::shadertoy::provides(name.text) {
-        return error.hint("if the shader is for Shadertoy, read it with `--from shadertoy`");
+        return error.hint(crate::shadertoy::HINT);
     }
     let mut built_in = built_in_types(dialect);
     if wanted == Wanted::Anything {

@@ -103,7 +103,12 @@ pub fn compile(
             (progress, Some(version_span))
         }
         None => (
-            Progress::new(options, input.diagnostics.report(declared.or(stage).ok_or_else(no_stage))?),
+            Progress::new(
+                options,
+                input
+                    .diagnostics
+                    .report(declared.or(stage).ok_or_else(|| no_stage(&interner)))?,
+            ),
             None,
         ),
     };
@@ -137,9 +142,12 @@ pub fn compile(
     input.diagnostics.report(module)
 }
 
-fn no_stage() -> Diagnostic {
-    Diagnostic::error(Span::NONE, "nothing tells the stage of this shader")
-        .hint("name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`")
+fn no_stage(words: &base::Interner) -> Diagnostic {
+    let error = Diagnostic::error(Span::NONE, "nothing tells the stage of this shader");
+    if words.find("mainImage").is_some() {
+        return error.hint(shadertoy::HINT);
+    }
+    error.hint("name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`")
 }
 
 fn predefined(name: &str, options: &Options) -> Option<Cow<'static, str>> {

@@ -120,7 +120,11 @@ fn a_main_image_gets_shadertoys_inputs() {
 
     let cube = "void mainImage(out vec4 o, vec2 at) { o = texture(iChannel2, vec3(at, 1)); }";
     load("a.txt", cube, &[("from", "shadertoy"), ("define", "SHADERTOY_CHANNEL2=samplerCube")]).unwrap();
-    assert!(load("a.frag", cube, &[]).unwrap_err().contains("--from shadertoy"));
+    for name in ["a.frag", "a.glsl"] {
+        assert!(load(name, cube, &[]).unwrap_err().contains("--from shadertoy"));
+    }
+    let error = load("a.txt", "void mainImage(out vec4 o, vec2 at) {", &[("from", "shadertoy")]).unwrap_err();
+    assert_eq!(error.matches("error").count(), 1, "{error}");
     let error = load("a.txt", "float f;", &[("from", "shadertoy")]).unwrap_err();
     assert!(error.starts_with("a.txt:1:") && error.contains("`mainImage`"), "{error}");
 }

@@ -57,3 +57,11 @@ fn only_a_vertex_shader_picks_a_uniform_by_any_index() {
     shader("frag", "c.x = u.w[u.n];")
         .shows("glsl:es100", &["for (int i = 0; i < 8; i++) { if (i == u.n) { picked = u.w[i]; } }"]);
 }
+
+#[test]
+fn zeros_reach_the_arrays_in_structs() {
+    let source = "#version 100\nprecision highp float; struct S { float a[2]; }; S many[9]; varying float v;
+        void main() { S one; one.a[1] += v; many[3].a[0] += v; gl_FragColor = vec4(one.a[1] + many[3].a[0]); }";
+    read("a.frag", source)
+        .shows("glsl:es100", &["one.a[0] = 0.0; one.a[1] = 0.0;", "i < 9; i++) { many[i].a[0] = 0.0;"]);
+}

@@ -1,7 +1,7 @@
 //! What only GLSL 1.20 and ESSL 1.00 have: a sampling function for each type of sampler, `gl_FragData`, and few types.
 
 use base::{Diagnostic, Result, SideTable};
-use ir::{Access, Dim, Global, ImageType, Module, Rewrite, Scalar, Space, Stage, Type};
+use ir::{Access, Builder, ConstKind, Dim, Global, ImageType, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
 use raise::{Shape, Stored};
 
 use super::dialect::image_name;
@@ -69,11 +69,15 @@ pub fn fill_arrays(module: &mut Module) -> Result<()> {
         let pointer = module.pointer_of(global);
         let data = &mut module.globals[global];
         if pointer.space == Space::Private
-            && module.types.is_array(pointer.pointee)
+            && module.types.contains(pointer.pointee, |part| module.types.is_array(part))
             && let Some(value) = data.initializer.take()
         {
             data.access = Access::empty();
             raise::prepend(module, |b| {
+                if b.module[value].kind == ConstKind::Zero {
+                    b.store(global.into(), value.into());
+                    return Ok(());
+                }
                 // A long array would be stored by a loop, from a copy that is no easier to fill.
                 for index in 0..b.module.part_count(pointer.pointee).unwrap_or(0) {
                     let (place, element) = (b.access(global.into(), index), b.extract(value.into(), index));
@@ -84,6 +88,36 @@ pub fn fill_arrays(module: &mut Module) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Nor can it make a struct that holds an array, so a constant one is stored member by member.
+pub fn store_members(module: &mut Module) -> Result<()> {
+    fn store(b: &mut Builder<'_>, place: Value, value: Value) -> Result<()> {
+        if !holds_array(b, value) {
+            b.store(place, value);
+            return Ok(());
+        }
+        raise::each_part(b, value, |b, index, part| {
+            let place = raise::part_pointer(b, place, index);
+            store(b, place, part)
+        })
+    }
+    module.rewrite_only(
+        |op| op == Op::Store,
+        |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
+            (Op::Store, &[place, value @ Value::Const(_)]) if holds_array(b, value) => {
+                store(b, place, value)?;
+                Ok(Rewrite::Remove)
+            }
+            _ => Ok(Rewrite::Keep),
+        },
+    )
+}
+
+/// Whether `value` is a struct with an array in it, or an array of those.
+fn holds_array(b: &Builder<'_>, value: Value) -> bool {
+    let types = &b.module.types;
+    types.contains(types.innermost(b.type_of(value)), |part| types.is_array(part))
 }
 
 /// Makes a fragment shader's colours the elements of `gl_FragData`, and gives that. Comes after flattening.

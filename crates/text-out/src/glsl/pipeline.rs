@@ -139,6 +139,7 @@ fn raise_varyings(module: &mut Module, options: &Options, features: &Features) -
     }
     if options.version.is_legacy() && options.version.es {
         run(module, legacy::fill_arrays)?;
+        run(module, legacy::store_members)?;
     }
     run(module, |module| interface::split_whole_accesses(module, options.version))
 }
