@@ -69,6 +69,14 @@ impl Functions {
         self.all.compact(|id, _| keep(id))
     }
 
+    /// Whether the function is sure to name no other. That is quicker to tell than all that it mentions.
+    pub(crate) fn is_leaf(&self, id: FunctionId) -> bool {
+        match self.mentions[id].get() {
+            Some(mentions) => mentions.calls.is_empty(),
+            None => !self.all[id].may_hold(|op| matches!(op, Op::Call(_) | Op::Raw(_))),
+        }
+    }
+
     pub(crate) fn mentions(&self, id: FunctionId) -> &Mentions {
         self.mentions[id].get_or_init(|| {
             let mut mentions = Mentions::default();

@@ -189,6 +189,9 @@ impl Module {
     /// The functions that `id` calls, once for each call.
     pub fn callees(&self, id: FunctionId) -> impl Iterator<Item = FunctionId> + use<> {
         let mut callees = SmallVec::<[FunctionId; 8]>::new();
+        if self.functions.is_leaf(id) {
+            return callees.into_iter();
+        }
         for &op in &self.functions.mentions(id).calls {
             match op {
                 Op::Call(callee) => callees.push(callee),
@@ -268,11 +271,16 @@ impl Module {
             })
     }
 
+    /// The globals that the code of one function mentions, some more than once.
+    pub fn globals_mentioned(&self, id: FunctionId) -> &[Global] {
+        &self.functions.mentions(id).globals
+    }
+
     /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.bound());
         for id in functions {
-            for &global in &self.functions.mentions(id).globals {
+            for &global in self.globals_mentioned(id) {
                 used[global] = true;
             }
         }
@@ -297,9 +305,13 @@ impl Module {
         for entry in &mut self.entry_points {
             renumber(&mut entry.function);
         }
-        for data in self.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
-            if let Op::Call(callee) = &mut data.op {
-                renumber(callee);
+        for id in self.functions.handles() {
+            if self.functions[id].may_hold(|op| matches!(op, Op::Call(_))) {
+                for data in self.functions[id].insts.values_mut() {
+                    if let Op::Call(callee) = &mut data.op {
+                        renumber(callee);
+                    }
+                }
             }
         }
         for operand in self.raws.values_mut().flat_map(|raw| &mut raw.operands) {

@@ -10,9 +10,11 @@ use crate::debugging::spare_stores;
 /// Sweeps every function, and drops those that are then never called.
 pub fn remove_dead_code(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        let mut function = module.functions[id].take();
-        sweep(module, &mut function);
-        module.functions[id] = function;
+        if let Some(marks) = mark(module, &module.functions[id]) {
+            let mut function = module.functions[id].take();
+            remove(module, &mut function, marks);
+            module.functions[id] = function;
+        }
     }
     module.remove_unused_functions()
 }
@@ -44,6 +46,19 @@ struct Marker<'a> {
 
 /// Marks what has an effect, then all that that needs, and removes the rest. Takes time linear in the function's size.
 pub(crate) fn sweep(module: &mut Module, function: &mut Function) {
+    if let Some(marks) = mark(module, function) {
+        remove(module, function, marks);
+    }
+}
+
+/// Which instructions of a function are live.
+struct Marks {
+    nodes: SideTable<Inst, Node>,
+    blocks: Vec<Block>,
+}
+
+/// `None` if all are.
+fn mark(module: &Module, function: &Function) -> Option<Marks> {
     let count = function.insts.len();
     let mut marker = Marker {
         module,
@@ -59,10 +74,12 @@ pub(crate) fn sweep(module: &mut Module, function: &mut Function) {
         marker.follow(inst);
         next += 1;
     }
-    let Marker { mut nodes, blocks, live, .. } = marker;
-    if live.len() == blocks.iter().map(|&block| function[block].len()).sum() {
-        return;
-    }
+    let Marker { nodes, blocks, live, .. } = marker;
+    let placed: usize = blocks.iter().map(|&block| function[block].len()).sum();
+    (live.len() < placed).then_some(Marks { nodes, blocks })
+}
+
+fn remove(module: &mut Module, function: &mut Function, Marks { mut nodes, blocks }: Marks) {
     if module.provenance.is_some() {
         let is_live = |inst: Inst| nodes[inst].is_live;
         let spared = spare_stores(module, function, is_live, |inst| nodes[inst].parent.is_none_or(is_live));

@@ -12,7 +12,7 @@ use ir::{
 use crate::propagate::propagate;
 use crate::route::{Route, holds_resource};
 use crate::unroll::Unrolling;
-use crate::{dead, flow, inline, localize, optimize, pick, split};
+use crate::{Change, dead, flow, inline, localize, optimize, pick, split};
 
 /// Afterwards no variable or aggregate holds a resource, and the texel offsets and channels that must be constant are.
 /// Where that cannot be had, it is an error at the use.
@@ -104,9 +104,12 @@ fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) ->
         .collect()
 }
 
-/// Whether no step of the pass would touch `function`.
+/// Whether no step of the pass would touch `function`, in a module that has no static resources.
 fn is_legal(module: &Module, holders: &Holders, function: &Function) -> bool {
+    // A parameter that holds a resource makes it a carrier, so only the locals are left to point into.
+    let has_holders = function.locals.values().any(|local| holders[module.types.pointee(local.ty)]);
     let needs_work = |inst: Inst| match function[inst].op {
+        Op::Load | Op::Store | Op::Member(_) | Op::Element if !has_holders => false,
         Op::Call(_) => passes_part(module, function, inst),
         Op::Select => holders[function[inst].ty],
         _ => fault_in(module, holders, function, inst).is_some(),
@@ -194,8 +197,11 @@ fn resolve_resources(b: &mut Builder<'_>) -> Result<()> {
     flow::tidy(b.function);
     loop {
         let mut changed = split::split(b, &holds_resource)?;
-        changed |= propagate(b, &holds_resource, Unrolling::Never)?;
+        changed |= propagate(b, &holds_resource, Unrolling::Never)? != Change::None;
         dead::sweep(b.module, b.function);
+        if fault(b.module, &holders(b.module), b.function).is_none() {
+            return Ok(());
+        }
         if !changed && !keep_indices(b)? {
             break;
         }
@@ -291,7 +297,7 @@ enum Fault {
 }
 
 /// What `inst` needs to know and does not, if anything. Any use of a variable that holds a resource counts.
-#[inline]
+#[inline(always)]
 fn fault_in(module: &Module, holders: &Holders, function: &Function, inst: Inst) -> Option<Fault> {
     let operand = |at: usize| function.operands(inst)[at];
     let varies = |mask: ImageMask, flag| mask.position(flag).is_some_and(|at| operand(at).as_const().is_none());

@@ -35,6 +35,7 @@ mod stage_rules;
 pub mod uniformity;
 mod unroll;
 mod unused_inputs;
+mod writes;
 
 pub use dead::remove_dead_code;
 pub use debugging::keep_variables;
@@ -55,6 +56,16 @@ pub use robust::clamp_accesses;
 pub use specialize::{freeze_specializations, has_specialization, specialize};
 pub use stage_rules::check_stage_rules;
 pub use unused_inputs::drop_unused_inputs;
+
+/// How much a pass has done to a function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    None,
+    /// It has only put values in the place of equal ones, and their users have seen that.
+    Forwarded,
+    /// Going over the function again may find more.
+    Reshaped,
+}
 
 /// Verifies a module that `producer`, one of our own parts, has just made.
 pub fn check(module: &ir::Module, producer: &str) -> base::Result<()> {

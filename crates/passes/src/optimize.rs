@@ -6,7 +6,7 @@ use ir::{Builder, Flags, Function, FunctionId, Module, Op, Space};
 use crate::copy::ROOMIEST_FUNCTION;
 use crate::propagate::propagate;
 use crate::unroll::Unrolling;
-use crate::{dead, flow, inline, localize, locals, simplify, split};
+use crate::{Change, dead, flow, inline, localize, locals, simplify, split};
 
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,13 +141,17 @@ pub fn merge_values(module: &mut Module) -> Result<()> {
 
 /// Runs the passes on one function until they find nothing more.
 pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
+    let mut change = Change::Reshaped;
     for _ in 0..MOST_ROUNDS {
-        let mut changed = flow::tidy(b.function);
-        changed |= split::split(b, &|_, _| true)?;
-        changed |= propagate(b, &|_, _| true, unrolling)?;
+        // A forwarded value may be the index that lets a local be split.
+        let is_reshaped = flow::tidy(b.function) | split::split(b, &|_, _| true)?;
+        if !is_reshaped && change < Change::Reshaped {
+            break;
+        }
+        change = propagate(b, &|_, _| true, unrolling)?;
         dead::sweep(b.module, b.function);
-        changed |= simplify::simplify(b);
-        if !changed {
+        change = change.max(simplify::simplify(b));
+        if !is_reshaped && change == Change::None {
             break;
         }
     }

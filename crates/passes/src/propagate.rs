@@ -7,11 +7,13 @@
 //! The stores stay; [`dead`](crate::dead) removes those that no load needs any more.
 
 use base::{Result, SideTable};
-use ir::{Block, Builder, Flags, Inst, Local, Module, Op, Type, Value};
+use ir::{Block, Builder, Inst, Local, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
-use crate::locals::{is_immutable, written_by, written_in};
+use crate::Change;
+use crate::locals::{is_immutable, written_by};
 use crate::unroll::{self, Unrolling};
+use crate::writes::Writes;
 
 /// What a local holds at some point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,41 +26,22 @@ pub enum Content {
 }
 
 /// Follows the locals whose types `wanted` accepts.
-pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, unrolling: Unrolling) -> Result<bool> {
+pub(crate) fn propagate(
+    b: &mut Builder<'_>,
+    wanted: &dyn Fn(&Module, Type) -> bool,
+    unrolling: Unrolling,
+) -> Result<Change> {
     let mut contents = SideTable::with_len(b.function.locals.len());
-    let is_followed = followed_locals(b, wanted);
-    for local in b.function.locals.handles().filter(|&local| !is_followed[local]) {
+    let writes = Writes::of(b.module, b.function, wanted);
+    for local in b.function.locals.handles().filter(|&local| !writes.are_seen(local)) {
         contents[local] = Content::Unknown;
     }
     let body = b.function.body;
     let depths = SideTable::with_len(b.function.insts.len());
     let mut propagator =
-        Propagator { b, contents, is_followed, depths, log: Vec::new(), joins: Vec::new(), unrolling, changed: false };
+        Propagator { b, contents, writes, depths, log: Vec::new(), joins: Vec::new(), unrolling, change: Change::None };
     propagator.block(body)?;
-    Ok(propagator.changed)
-}
-
-/// Those of the `wanted` locals whose every change can be seen, because no pointer into them is kept anywhere.
-fn followed_locals(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> SideTable<Local, bool> {
-    let mut is_followed = SideTable::with_len(b.function.locals.len());
-    for local in b.function.locals.handles() {
-        is_followed[local] = wanted(b.module, b.pointee(local.into()));
-    }
-    for inst in b.function.walk() {
-        let data = &b.function[inst];
-        // How many of its first operands it only goes through.
-        let harmless = match data.op {
-            Op::Load | Op::Store | Op::Member(_) | Op::Element if !data.attributes.flags.contains(Flags::VOLATILE) => 1,
-            Op::Call(_) | Op::Raw(_) | Op::Native(_) if b.module.types.as_pointer(data.ty).is_none() => continue,
-            _ => 0,
-        };
-        for &operand in &b.function.operands(inst)[harmless..] {
-            if let Value::Local(local) = b.function.root(operand) {
-                is_followed[local] = false;
-            }
-        }
-    }
-    is_followed
+    Ok(propagator.change)
 }
 
 /// What the locals that a construct writes hold on all the ways out of it that have been seen.
@@ -75,7 +58,7 @@ struct Join {
 struct Propagator<'a, 'b> {
     b: &'a mut Builder<'b>,
     contents: SideTable<Local, Content>,
-    is_followed: SideTable<Local, bool>,
+    writes: Writes,
     /// How many blocks enclose each instruction that has been placed, plus one.
     depths: SideTable<Inst, u32>,
     /// Earlier contents, to go back to.
@@ -83,12 +66,12 @@ struct Propagator<'a, 'b> {
     /// One for each enclosing construct, the innermost last.
     joins: Vec<Join>,
     unrolling: Unrolling,
-    changed: bool,
+    change: Change,
 }
 
 impl Propagator<'_, '_> {
     fn set(&mut self, local: Local, content: Content) {
-        if self.is_followed[local] {
+        if self.writes.are_seen(local) {
             self.log.push((local, std::mem::replace(&mut self.contents[local], content)));
         }
     }
@@ -120,7 +103,7 @@ impl Propagator<'_, '_> {
                 self.construct(inst)?;
             } else if let Some(value) = self.instruction(inst) {
                 self.b.replace(inst, value);
-                self.changed = true;
+                self.change = self.change.max(Change::Forwarded);
             } else {
                 self.depths[inst] = self.b.depth() as u32 + 1;
                 self.b.place(inst);
@@ -275,12 +258,12 @@ impl Propagator<'_, '_> {
     /// Rewrites each block of `inst` from the contents before it, and goes on with what all its ways out agree on.
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
-            self.changed = true;
+            self.change = Change::Reshaped;
             return self.insts(&insts);
         }
         let op = self.b.function[inst].op;
         let mark = self.log.len();
-        let locals = written_in(self.b.function, inst);
+        let locals = self.writes.within(self.b.function, inst);
         self.joins
             .push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
         let cases = if let Op::Switch(cases) = op {

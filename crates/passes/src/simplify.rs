@@ -6,14 +6,14 @@ use std::hash::BuildHasher;
 use base::{HashMap, SideTable};
 use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Value};
 
-use crate::algebra;
 use crate::locals::is_immutable;
+use crate::{Change, algebra};
 
 /// How many operations of a branch may be done whether or not it is taken.
 const MOST_SPECULATED: usize = 3;
 
-/// One walk over the function. Says whether it changed anything; what it replaces is left for [`dead`](crate::dead).
-pub fn simplify(b: &mut Builder<'_>) -> bool {
+/// One walk over the function. What it replaces is left for [`dead`](crate::dead).
+pub(crate) fn simplify(b: &mut Builder<'_>) -> Change {
     let mut used_whole = SideTable::with_len(b.function.insts.len());
     for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
         for used in b.function.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
@@ -24,9 +24,9 @@ pub fn simplify(b: &mut Builder<'_>) -> bool {
     let whole_locals = crate::whole_locals(b.module, b.function);
     let available = HashMap::with_capacity_and_hasher(b.function[body].len(), Default::default());
     let mut simplifier =
-        Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), changed: false };
+        Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), change: Change::None };
     simplifier.block(body);
-    simplifier.changed
+    simplifier.change
 }
 
 /// A hash of what an instruction computes. Two that collide only miss each other.
@@ -41,7 +41,7 @@ struct Simplifier<'a, 'b> {
     available: HashMap<Key, (Inst, Block)>,
     /// The blocks around the current instruction, whose values are in sight.
     open: SideTable<Block, bool>,
-    changed: bool,
+    change: Change,
 }
 
 impl Simplifier<'_, '_> {
@@ -55,10 +55,10 @@ impl Simplifier<'_, '_> {
                 self.block(child);
             }
             if self.flatten(inst) {
-                self.changed = true;
-            } else if let Some(value) = self.replacement(inst) {
+                self.change = Change::Reshaped;
+            } else if let Some((value, change)) = self.replacement(inst) {
                 self.b.replace(inst, value);
-                self.changed = true;
+                self.change = self.change.max(change);
             } else {
                 self.b.place(inst);
             }
@@ -68,7 +68,7 @@ impl Simplifier<'_, '_> {
     }
 
     /// A value to use in place of `inst`, if `inst` gives the same wherever it stands.
-    fn replacement(&mut self, inst: Inst) -> Option<Value> {
+    fn replacement(&mut self, inst: Inst) -> Option<(Value, Change)> {
         let b = &mut *self.b;
         let data = b.function[inst];
         let is_pure = match b.module.effect(b.function, inst) {
@@ -80,10 +80,14 @@ impl Simplifier<'_, '_> {
             return None;
         }
         let operands = b.function.copy_operands(inst);
-        b.simplify(data.op, data.ty, &operands)
+        let simpler = b
+            .simplify(data.op, data.ty, &operands)
             .or_else(|| algebra::reduce(b, inst, &operands))
-            .or_else(|| self.narrowed(inst))
-            .or_else(|| self.earlier_twin(inst))
+            .or_else(|| self.narrowed(inst));
+        match simpler {
+            Some(value) => Some((value, Change::Reshaped)),
+            None => Some((self.earlier_twin(inst)?, Change::Forwarded)),
+        }
     }
 
     /// An instruction in sight that computes the same. If there is none, `inst` becomes the one.

@@ -1,10 +1,12 @@
 //! Functions and regions become labels and jumps.
 
-use base::Result;
-use ir::{Block, Cases, FunctionId, Inst, Op, Scope, Value};
+use std::ops::Range;
+
+use base::{HashSet, Result};
+use ir::{Block, Cases, Function, FunctionId, Inst, Op, Scope, Value};
 
 use super::{Callee, Preparer};
-use crate::code::{Label, List, Step};
+use crate::code::{Label, List, Register, Step};
 
 impl Preparer<'_> {
     /// There is no recursion, so each function has registers of its own for its parameters, its result and its locals.
@@ -19,7 +21,8 @@ impl Preparer<'_> {
             let (_, list) = self.fresh(parameter.ty)?;
             self.values.insert(Value::Parameter(index), list);
         }
-        let (result, _) = self.fresh(function.result)?;
+        let (result, result_list) = self.fresh(function.result)?;
+        let first_local = self.program.code.registers;
         let mut addresses = Vec::new();
         for (local, data) in function.locals.iter() {
             let (first, _) = self
@@ -27,6 +30,7 @@ impl Preparer<'_> {
                 .map_err(|error| error.or_at(data.span))?;
             addresses.push((local, first));
         }
+        let locals = first_local..self.program.code.registers;
         // Each call starts with its result and its locals unwritten.
         self.emit(Step::Forget { first: result, count: self.program.code.registers - result });
         for (local, address) in addresses {
@@ -35,11 +39,48 @@ impl Preparer<'_> {
         }
         self.end = self.label();
         self.result = result;
-        self.block(function.body)?;
+        let returned = match sole_return(function) {
+            Some((before, value)) => {
+                self.insts(before)?;
+                self.list(value)?
+            }
+            None => {
+                self.block(function.body)?;
+                result_list
+            }
+        };
         self.emit(Step::Label(self.end));
         self.emit(Step::Leave);
-        self.callees.insert(id, Callee { start, parameters, result });
+        if !lets_pointers_out(function) {
+            self.drop_unread_stores(start, locals, sole_return(function).is_some());
+        }
+        self.callees.insert(id, Callee { start, parameters, result: returned });
         Ok(())
+    }
+
+    /// Most loads are answered from the registers that were stored, and then nothing need be written to the variable.
+    fn drop_unread_stores(&mut self, start: usize, locals: Range<Register>, has_idle_result: bool) {
+        let steps = &mut self.program.code.steps[start..];
+        if steps.iter().any(|step| matches!(step, Step::Gather { .. })) {
+            return;
+        }
+        let mut read = HashSet::default();
+        for step in steps.iter() {
+            if let Step::Read { from, count, .. } = *step {
+                read.extend((from..from + count).filter(|register| locals.contains(register)));
+            }
+        }
+        for step in steps {
+            match step {
+                Step::Assign { from, to }
+                    if locals.contains(to) && !(*to..*to + from.len()).any(|it| read.contains(&it)) =>
+                {
+                    *from = List::default();
+                }
+                Step::Forget { count, .. } if has_idle_result && read.is_empty() => *count = 0,
+                _ => {}
+            }
+        }
     }
 
     fn label(&mut self) -> Label {
@@ -48,8 +89,12 @@ impl Preparer<'_> {
     }
 
     fn block(&mut self, block: Block) -> Result<()> {
+        self.insts(&self.function[block])
+    }
+
+    fn insts(&mut self, insts: &[Inst]) -> Result<()> {
         let function = self.function;
-        for &inst in &function[block] {
+        for &inst in insts {
             self.span = function.spans[inst];
             let done = if function.nests(inst) { self.construct(inst) } else { self.statement(inst) };
             done.map_err(|error| error.or_at(function.spans[inst]))?;
@@ -157,12 +202,30 @@ impl Preparer<'_> {
 
     /// The result is copied out of the callee's registers, which the next call overwrites.
     fn call(&mut self, id: FunctionId, arguments: &[Value]) -> Result<List> {
-        let callee = self.callees[&id];
+        let callee = self.callees[&id].clone();
         let from = self.joined(&mut arguments.iter().copied())?;
         self.emit(Step::Copy { from, to: callee.parameters });
         self.emit(Step::Call(callee.start));
         let (to, list) = self.fresh(self.module.functions[id].result)?;
-        self.emit(Step::Copy { from: (callee.result..).take(list.len()).collect(), to });
+        self.emit(Step::Copy { from: callee.result, to });
         Ok(list)
     }
+}
+
+/// If the only `return` is the last instruction and has a value: those before it, and that value, which can then stay in
+/// the registers where it is.
+fn sole_return(function: &Function) -> Option<(&[Inst], Value)> {
+    let (&last, before) = function[function.body].split_last()?;
+    let (Op::Return, &[value]) = function.definition(last.into())? else { return None };
+    let returns_early = ir::Walk::new(function, before).any(|inst| function[inst].op == Op::Return);
+    (!returns_early).then_some((before, value))
+}
+
+/// Whether a pointer into some local goes anywhere but into loads and stores, so that another function may read it.
+fn lets_pointers_out(function: &Function) -> bool {
+    function.walk().any(|inst| {
+        let is_access = matches!(function[inst].op, Op::Load | Op::Store | Op::Member(_) | Op::Element);
+        let others = &function.operands(inst)[usize::from(is_access)..];
+        others.iter().any(|&operand| function.root(operand).as_local().is_some())
+    })
 }

@@ -45,13 +45,13 @@ impl Program {
 }
 
 /// What a call needs to know of a function.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Callee {
     /// Its first step.
     start: usize,
-    /// The first register of each.
+    /// The first register of its parameters.
     parameters: Register,
-    result: Register,
+    result: List,
 }
 
 /// Makes the [`Program`], function by function, callees first.

@@ -36,7 +36,7 @@ impl Preprocessor<'_> {
         };
         let mut interner = Interner::clone(&sharing.prefix.interner);
         let mut warnings = Diagnostics::new(self.diagnostics.is_indexing());
-        let asked_before = self.files.asked.len();
+        let (met_before, asked_before) = (interner.count(), self.files.asked.len());
         let Finished { sharing: inner, output, macros, changes, guards, counter, mut spent } =
             self.run_apart(file, sharing, &mut interner, &mut warnings)?;
         let outer = self.sharing.as_mut()?;
@@ -51,8 +51,8 @@ impl Preprocessor<'_> {
                 .filter(|(name, _)| met.find(name).is_some())
                 .map(|(name, change)| (name.clone(), change.definition.clone()))
                 .collect(),
-            predefined: (met.spellings_after(0))
-                .filter_map(|name| Some((name.into(), (self.macros.predefined)(name)?.into())))
+            predefined: (met.spellings_after(met_before))
+                .filter_map(|name| (self.macros.predefined)(name).map(|text| (name.into(), text.into())))
                 .collect(),
             includes: self.inclusions_since(asked_before, &guards),
             met,

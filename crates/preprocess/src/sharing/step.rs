@@ -91,7 +91,7 @@ pub struct Step {
     pub met: Arc<Interner>,
     /// Those of them that the includer had changed, with their definitions.
     pub assumed: HashMap<Name, Option<Name>>,
-    /// Those that the language defines, since some depend on the stage.
+    /// Those that the language defines, since some depend on the stage. Earlier steps answer for the prefix's.
     pub predefined: Vec<(Name, Name)>,
     /// What the includer was asked, in order.
     pub includes: Vec<Inclusion>,

@@ -11,15 +11,14 @@ use ir::{Builder, Effect, Function, Inst, Lanes, Module, Op, Operands, Rewrite, 
 pub fn store_to_swizzles(module: &mut Module) -> Result<()> {
     let mut has_changed = false;
     for id in module.functions.handles() {
-        module.edit(id, |b| {
-            if may_store(b.function, |place, value| matches!((place, value), (Some(Op::Element), Op::Extract(_)))) {
-                join_lanes(b)?;
-            }
-            if may_store(b.function, |_, value| value == Op::Construct) {
-                has_changed |= skip_kept_lanes(b)?;
-            }
-            Ok::<_, base::Diagnostic>(())
-        })?;
+        if may_store(&module.functions[id], |place, value| {
+            matches!((place, value), (Some(Op::Element), Op::Extract(_)))
+        }) {
+            module.edit(id, join_lanes)?;
+        }
+        if may_store(&module.functions[id], |_, value| matches!(value, Op::Construct)) {
+            has_changed |= module.edit(id, skip_kept_lanes)?;
+        }
     }
     // The printer leaves out the values that are now unused, but not a store that only they have read.
     if has_changed { passes::remove_dead_code(module) } else { Ok(()) }
@@ -28,8 +27,9 @@ pub fn store_to_swizzles(module: &mut Module) -> Result<()> {
 /// Whether `test` accepts the operations that give the place and the value of some store.
 fn may_store(function: &Function, test: impl Fn(Option<Op>, Op) -> bool) -> bool {
     let op_of = |value: Value| value.as_inst().map(|inst| function[inst].op);
-    function.insts.handles().any(|inst| match function.definition(inst.into()) {
-        Some((Op::Store, &[place, value])) => op_of(value).is_some_and(|value| test(op_of(place), value)),
+    let mut stores = function.insts.iter().filter(|(_, data)| matches!(data.op, Op::Store));
+    stores.any(|(inst, _)| match *function.operands(inst) {
+        [place, value] => op_of(value).is_some_and(|value| test(op_of(place), value)),
         _ => false,
     })
 }

@@ -200,11 +200,8 @@ impl Writer<'_> {
     }
 
     /// Writes `OpEntryPoint` and its execution modes, with those that follow from what it uses.
-    pub fn entry_point(&mut self, entry: &EntryPoint) {
+    pub fn entry_point(&mut self, entry: &EntryPoint, mut listed: base::SideTable<Global, bool>) {
         let function = self.functions[entry.function];
-        let mut listed = self
-            .module
-            .globals_used(self.module.callees_first([entry.function]).unwrap_or_default());
         let uses = |built_in| {
             self.module
                 .globals

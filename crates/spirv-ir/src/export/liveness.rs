@@ -1,21 +1,27 @@
 //! Finds which instructions need writing. Several of the IR's may make one of SPIR-V's, and then only the last does.
 
 use base::SideTable;
-use ir::{Effect, Function, Inst, Module, Op, Operands, Value};
+use ir::{Block, Effect, Function, Inst, Module, Op, Operands, Value};
 use smallvec::SmallVec;
 
 /// The instructions that have an effect, and those that they use. Uses come after definitions, so one walk backwards
 /// finds them all.
 pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
-    let mut needed = SideTable::<Inst, bool>::with_len(function.insts.len());
-    let mut order = Vec::with_capacity(function.insts.len());
-    for inst in function.walk() {
-        order.push(inst);
-    }
-    for inst in order.into_iter().rev() {
-        needed[inst] |= module.effect(function, inst) >= Effect::Write;
+    let mut needed = SideTable::with_len(function.insts.len());
+    find_needed(module, function, function.body, &mut needed);
+    needed
+}
+
+fn find_needed(module: &Module, function: &Function, block: Block, needed: &mut SideTable<Inst, bool>) {
+    for &inst in function[block].iter().rev() {
         if !needed[inst] {
-            continue;
+            if module.effect(function, inst) < Effect::Write {
+                continue;
+            }
+            needed[inst] = true;
+            for &child in function.children(inst).iter().rev() {
+                find_needed(module, function, child, needed);
+            }
         }
         let mut need = |values: &[Value]| {
             for used in values.iter().filter_map(|value| value.as_inst()) {
@@ -24,11 +30,12 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
         };
         match function[inst].op {
             Op::Member(_) | Op::Element | Op::Extract(_) => {
-                let (root, steps) = path(function, inst);
-                need(&[root]);
-                for &step in &steps {
+                let mut step = inst;
+                while let Some(earlier) = step_before(function, step) {
                     need(&function.operands(step)[1..]);
+                    step = earlier;
                 }
+                need(function.operands(step));
             }
             Op::If { .. } | Op::BreakIf => need(&[condition(function, inst).0]),
             Op::ArrayLength => need(
@@ -43,27 +50,28 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
             _ => need(function.operands(inst)),
         }
     }
-    needed
 }
 
 /// Where a chain of accesses or of extractions starts, and its steps up to `last`.
 pub fn path(function: &Function, last: Inst) -> (Value, SmallVec<[Inst; 4]>) {
-    let extracts = matches!(function[last].op, Op::Extract(_));
-    let is_step = |inst: &Inst| {
-        if extracts {
-            matches!(function[*inst].op, Op::Extract(_))
-        } else {
-            matches!(function[*inst].op, Op::Member(_) | Op::Element)
-        }
-    };
-    let mut steps = SmallVec::new();
-    let mut next = Some(last);
-    while let Some(step) = next {
-        steps.push(step);
-        next = function.operands(step)[0].as_inst().filter(is_step);
+    let mut steps = SmallVec::from_buf_and_len([last; 4], 1);
+    let mut first = last;
+    while let Some(earlier) = step_before(function, first) {
+        steps.push(earlier);
+        first = earlier;
     }
     steps.reverse();
-    (function.operands(steps[0])[0], steps)
+    (function.operands(first)[0], steps)
+}
+
+/// The access or extraction that `step` continues.
+#[inline]
+fn step_before(function: &Function, step: Inst) -> Option<Inst> {
+    let earlier = function.operands(step)[0].as_inst()?;
+    match (function[earlier].op, function[step].op) {
+        (Op::Extract(_), Op::Extract(_)) | (Op::Member(_) | Op::Element, Op::Member(_) | Op::Element) => Some(earlier),
+        _ => None,
+    }
 }
 
 /// What a branch tests, and whether it is taken when that is true.

@@ -53,6 +53,7 @@ fn mark_flat_built_ins(module: &mut Module) -> Result<()> {
 }
 
 /// Whether [`expand`] must rewrite `inst`.
+#[inline(always)]
 fn is_lowered(module: &Module, function: &ir::Function, inst: Inst) -> bool {
     let ty = function[inst].ty;
     let first = || module.type_of(function, function.operands(inst)[0]);

@@ -139,14 +139,20 @@ impl<'a> Writer<'a> {
             self.requirements.span = self.module.globals[global].span;
             self.global(global);
         }
+        // Asked first, since a function that is taken out forgets what it mentions.
+        let used_by = |function| {
+            self.module
+                .globals_used(self.module.callees_first([function]).unwrap_or_default())
+        };
+        let used: Vec<_> = self.module.entry_points.iter().map(|entry| used_by(entry.function)).collect();
         for &id in order {
             let function = self.module.functions[id].take();
             flow::write_function(self, id, &function);
             self.module.functions[id] = function;
         }
         self.requirements.span = Span::NONE;
-        for entry in &self.module.entry_points.clone() {
-            self.entry_point(entry);
+        for (entry, used) in self.module.entry_points.clone().iter().zip(used) {
+            self.entry_point(entry, used);
         }
         if self.module.entry_points.is_empty() {
             self.requirements.capability(Capability::Linkage);
