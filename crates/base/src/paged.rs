@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use crate::Handle;
 
-/// Small enough that changing one shared item copies little, and large enough that a clone counts few references.
-const PAGE: usize = 128;
-
 /// Like an [`Arena`](crate::Arena), but cheap to clone after [`Self::freeze`]. Changing a shared item copies its page.
+///
+/// A `PAGE` is small enough that this copies little, and large enough that a clone counts few references.
 #[derive(Clone, Debug)]
-pub struct PagedArena<H, T> {
+pub struct PagedArena<H, T, const PAGE: usize = 128> {
     /// Each is full.
     pages: Vec<Arc<[T]>>,
     /// The items after the pages.
@@ -21,13 +20,13 @@ pub struct PagedArena<H, T> {
     handle: PhantomData<H>,
 }
 
-impl<H, T> Default for PagedArena<H, T> {
+impl<H, T, const PAGE: usize> Default for PagedArena<H, T, PAGE> {
     fn default() -> Self {
         Self { pages: Vec::new(), own: Vec::new(), shared: 0, handle: PhantomData }
     }
 }
 
-impl<H: Handle, T> PagedArena<H, T> {
+impl<H: Handle, T, const PAGE: usize> PagedArena<H, T, PAGE> {
     #[inline]
     pub fn push(&mut self, item: T) -> H {
         self.own.push(item);
@@ -48,13 +47,24 @@ impl<H: Handle, T> PagedArena<H, T> {
     }
 
     /// The handles given out so far. The iterator does not borrow the arena.
-    pub fn handles(&self) -> impl Iterator<Item = H> + use<H, T> {
+    pub fn handles(&self) -> impl Iterator<Item = H> + use<H, T, PAGE> {
         (0..self.len()).map(H::from_index)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
-        self.handles()
-            .zip(self.pages.iter().flat_map(|page| page.iter()).chain(&self.own))
+        self.handles().zip(self.values())
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> + Clone {
+        self.pages.iter().flat_map(|page| page.iter()).chain(&self.own)
+    }
+
+    /// This copies every shared page.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T>
+    where
+        T: Clone,
+    {
+        self.pages.iter_mut().flat_map(Arc::make_mut).chain(&mut self.own)
     }
 
     /// Moves the items into pages, all but those that would not fill one.
@@ -73,7 +83,7 @@ impl<H: Handle, T> PagedArena<H, T> {
     }
 }
 
-impl<H: Handle, T> Index<H> for PagedArena<H, T> {
+impl<H: Handle, T, const PAGE: usize> Index<H> for PagedArena<H, T, PAGE> {
     type Output = T;
 
     #[inline]
@@ -86,7 +96,7 @@ impl<H: Handle, T> Index<H> for PagedArena<H, T> {
     }
 }
 
-impl<H: Handle, T: Clone> IndexMut<H> for PagedArena<H, T> {
+impl<H: Handle, T: Clone, const PAGE: usize> IndexMut<H> for PagedArena<H, T, PAGE> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();

@@ -30,13 +30,21 @@ pub const fn word_hash(mut word: &[u8]) -> u32 {
 /// The candidate that `name` most likely misspells, if any is near. Ties go to the first in the alphabet.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let allowed = (name.len() / 3).clamp(1, 4);
+    let letters = letter_set(name);
     candidates
         .into_iter()
         .filter(|candidate| name.len() <= 128 && *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
+        // One edit takes at most one letter out and puts one in.
+        .filter(|candidate| (letter_set(candidate) ^ letters).count_ones() as usize <= 2 * allowed)
         .map(|candidate| (distance(name.as_bytes(), candidate.as_bytes()), candidate))
         .filter(|&(distance, _)| distance <= allowed && distance < name.len())
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// A bit for each byte of `word`, blind to case.
+fn letter_set(word: &str) -> u64 {
+    word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
 }
 
 /// The edit distance, blind to case, in which swapping two neighbours is one edit.

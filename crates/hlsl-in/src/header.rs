@@ -69,6 +69,7 @@ impl<'a> Progress<'a> {
         }
         self.file.tree.freeze();
         self.file.scopes.freeze();
+        self.file.functions.overloads.freeze();
         Some(Self { parser_warnings, checker_warnings, ..self })
     }
 }

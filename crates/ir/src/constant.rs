@@ -1,5 +1,7 @@
 //! Interned constants: known values, specialization constants, and operations on those.
 
+use std::sync::Arc;
+
 use base::{Arena, HashMap, Name, Span};
 
 use crate::{Module, Number, Op, Scalar, Type, TypeData, Value, fold};
@@ -19,14 +21,14 @@ pub struct ConstData {
 pub enum ConstKind {
     Number(Number),
     /// One constant for each lane, column, element or member.
-    Composite(Box<[Const]>),
+    Composite(Arc<[Const]>),
     /// Never of a scalar, vector or matrix, whose zeros are spelt out.
     Zero,
     Undefined,
     Specialization(Spec),
     /// An operation for which [`fold::is_specializable`] holds, on constants of which one or more is not known.
     /// An [`Op::Raw`] has no operands, and only the device knows its value.
-    Operation(Op, Box<[Const]>),
+    Operation(Op, Arc<[Const]>),
 }
 
 /// A scalar that the application may set when it makes a pipeline.

@@ -218,7 +218,7 @@ impl Function {
     }
 
     /// The operands, for when the function is about to change.
-    #[inline]
+    #[inline(always)]
     pub fn copy_operands(&self, inst: Inst) -> Operands {
         // Most lists are too short to be worth a call of `memcpy`.
         match *self.operands(inst) {

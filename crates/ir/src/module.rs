@@ -123,8 +123,16 @@ impl RawData {
 }
 
 impl Module {
-    #[inline]
+    /// Most values are instructions, which are spared a call.
+    #[inline(always)]
     pub fn type_of(&self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => function[inst].ty,
+            _ => self.type_of_any(function, value),
+        }
+    }
+
+    fn type_of_any(&self, function: &Function, value: Value) -> Type {
         match value {
             Value::Inst(inst) => function[inst].ty,
             Value::Const(constant) => self[constant].ty,
@@ -152,8 +160,18 @@ impl Module {
         self.globals.push(GlobalData { name: name.into(), ty, ..GlobalData::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn effect(&self, function: &Function, inst: Inst) -> Effect {
+        let data = &function[inst];
+        match data.op {
+            Op::Load if !data.attributes.flags.contains(Flags::VOLATILE) => Effect::Read,
+            Op::Load | Op::Raw(_) | Op::Image(..) | Op::Native(_) => self.particular_effect(function, inst),
+            op => op.listed_effect(),
+        }
+    }
+
+    /// The effect of an instruction whose operation alone does not tell it.
+    fn particular_effect(&self, function: &Function, inst: Inst) -> Effect {
         let data = &function[inst];
         match data.op {
             Op::Raw(raw) => self.raws[raw].effect,

@@ -1,6 +1,6 @@
 //! Logical types. All are interned but structs, which are nominal.
 
-use base::{Arena, HashMap, Name, Span};
+use base::{Arena, HashMap, Name, PagedArena, Span};
 use spirv::Decoration;
 
 use crate::{Annotation, Const, ImageType, Io, Layout, Placement, Scalar, Space};
@@ -218,7 +218,7 @@ impl std::fmt::Display for Type {
 pub struct Types {
     table: Vec<TypeData>,
     interned: HashMap<TypeData, Type>,
-    pub structs: Arena<Struct, StructData>,
+    pub structs: PagedArena<Struct, StructData, 4>,
     opaques: Arena<Opaque, OpaqueData>,
 }
 
@@ -226,7 +226,7 @@ impl Default for Types {
     /// With room for the types of most shaders.
     fn default() -> Self {
         let (table, interned) = (Vec::with_capacity(56), HashMap::with_capacity_and_hasher(56, Default::default()));
-        Self { table, interned, structs: Arena::default(), opaques: Arena::default() }
+        Self { table, interned, structs: PagedArena::default(), opaques: Arena::default() }
     }
 }
 

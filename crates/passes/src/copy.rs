@@ -1,7 +1,7 @@
 //! Copies instructions, for inlining and unrolling.
 
 use base::{HashMap, Result, Span, limits};
-use ir::{Block, Builder, Function, Inst, Local, Op, Operands, Value};
+use ir::{Block, Builder, Function, Inst, Local, Op, Value};
 
 use crate::debugging::Frame;
 
@@ -81,7 +81,7 @@ impl<'a> Copier<'a> {
         let data = source[inst];
         let span = source.spans[inst];
         let name = source.names.get(&inst).cloned();
-        let mut operands = Operands::from_slice(source.operands(inst));
+        let mut operands = source.copy_operands(inst);
         for operand in &mut operands {
             *operand = self.value(b, *operand);
         }

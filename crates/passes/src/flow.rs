@@ -35,6 +35,10 @@ struct Tidier<'a> {
 impl Tidier<'_> {
     /// `ends` are the exits that do no more than reaching the end of `block` does.
     fn block(&mut self, block: Block, ends: &[Op], depth: usize) {
+        let is_straight = |&inst: &Inst| !self.function.nests(inst) && !self.function.leaves(inst);
+        if self.function[block].iter().all(is_straight) {
+            return;
+        }
         let mut insts = std::mem::take(&mut self.function.blocks[block]);
         if depth < DEEPEST {
             self.nest_rest(&mut insts, ends);
@@ -52,7 +56,9 @@ impl Tidier<'_> {
             }
             // After a construct whose every way out is an exit, those exits may become its ends.
             let is_tail = Some(index) == last && !(is_dead_end && ends.is_empty());
-            if !(is_dead_end && !ends.is_empty() && last.is_some_and(|last| index > last)) {
+            if !self.function.nests(inst) && !self.function.leaves(inst) {
+                tidied.push(inst);
+            } else if !(is_dead_end && !ends.is_empty() && last.is_some_and(|last| index > last)) {
                 self.inst(inst, if is_tail { ends } else { &[] }, depth, &mut tidied);
             }
         }

@@ -85,29 +85,30 @@ impl Propagator<'_, '_> {
 
     /// Rewrites `block`, and says whether its end can be reached.
     fn block(&mut self, block: Block) -> Result<bool> {
-        let insts = self.b.take_block(block);
-        self.b.resume_block(block);
-        self.insts(&insts)?;
+        let positions = self.b.begin_refill(block);
+        for position in positions.clone() {
+            self.visit(self.b.waiting(position))?;
+        }
         let is_open = self.b.is_reachable();
-        self.b.end_block();
+        self.b.end_refill(positions);
         Ok(is_open)
     }
 
-    fn insts(&mut self, insts: &[Inst]) -> Result<()> {
-        for &inst in insts {
-            if !self.b.is_reachable() {
-                break;
-            }
-            self.b.enter(inst);
-            if self.b.function.nests(inst) {
-                self.construct(inst)?;
-            } else if let Some(value) = self.instruction(inst) {
-                self.b.replace(inst, value);
-                self.change = self.change.max(Change::Forwarded);
-            } else {
-                self.depths[inst] = self.b.depth() as u32 + 1;
-                self.b.place(inst);
-            }
+    #[inline]
+    fn visit(&mut self, inst: Inst) -> Result<()> {
+        if !self.b.is_reachable() {
+            return Ok(());
+        }
+        self.b.enter(inst);
+        if self.b.function.nests(inst) {
+            return self.construct(inst);
+        }
+        if let Some(value) = self.instruction(inst) {
+            self.b.replace(inst, value);
+            self.change = self.change.max(Change::Forwarded);
+        } else {
+            self.depths[inst] = self.b.depth() as u32 + 1;
+            self.b.place(inst);
         }
         Ok(())
     }
@@ -116,8 +117,8 @@ impl Propagator<'_, '_> {
     fn instruction(&mut self, inst: Inst) -> Option<Value> {
         let op = self.b.function[inst].op;
         let ty = self.b.function[inst].ty;
-        let operands = self.b.function.copy_operands(inst);
-        match (op, &operands[..]) {
+        match (op, self.b.function.operands(inst)) {
+            (Op::Member(_) | Op::Element, _) => {}
             (Op::Load, &[pointer]) => return self.load(inst, pointer),
             (Op::Store, &[Value::Local(local), value]) => self.set(local, Content::Known(value)),
             (Op::Break(target), _) => self.leave(target),
@@ -140,7 +141,10 @@ impl Propagator<'_, '_> {
                 let pointer = self.b.access(array, index);
                 return Some(self.b.load(pointer));
             }
-            _ => return self.b.simplify(op, ty, &operands),
+            _ => {
+                let operands = self.b.function.copy_operands(inst);
+                return self.b.simplify(op, ty, &operands);
+            }
         }
         None
     }
@@ -259,7 +263,7 @@ impl Propagator<'_, '_> {
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
             self.change = Change::Reshaped;
-            return self.insts(&insts);
+            return insts.into_iter().try_for_each(|inst| self.visit(inst));
         }
         let op = self.b.function[inst].op;
         let mark = self.log.len();

@@ -15,14 +15,16 @@ const MOST_SPECULATED: usize = 3;
 /// One walk over the function. What it replaces is left for [`dead`](crate::dead).
 pub(crate) fn simplify(b: &mut Builder<'_>) -> Change {
     let mut used_whole = SideTable::with_len(b.function.insts.len());
+    let mut count = 0;
     for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
+        count += 1;
         for used in b.function.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
             used_whole[used] = true;
         }
     }
     let body = b.function.body;
     let whole_locals = crate::whole_locals(b.module, b.function);
-    let available = HashMap::with_capacity_and_hasher(b.function[body].len(), Default::default());
+    let available = HashMap::with_capacity_and_hasher(count / 2, Default::default());
     let mut simplifier =
         Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), change: Change::None };
     simplifier.block(body);
@@ -46,16 +48,13 @@ struct Simplifier<'a, 'b> {
 
 impl Simplifier<'_, '_> {
     fn block(&mut self, block: Block) {
-        let insts = self.b.take_block(block);
+        let positions = self.b.begin_refill(block);
         self.open[block] = true;
-        self.b.resume_block(block);
-        for inst in insts {
+        for position in positions.clone() {
+            let inst = self.b.waiting(position);
             self.b.enter(inst);
-            for &child in &self.b.function.children(inst) {
-                self.block(child);
-            }
-            if self.flatten(inst) {
-                self.change = Change::Reshaped;
+            if self.b.function.nests(inst) {
+                self.construct(inst);
             } else if let Some((value, change)) = self.replacement(inst) {
                 self.b.replace(inst, value);
                 self.change = self.change.max(change);
@@ -63,8 +62,19 @@ impl Simplifier<'_, '_> {
                 self.b.place(inst);
             }
         }
-        self.b.end_block();
+        self.b.end_refill(positions);
         self.open[block] = false;
+    }
+
+    fn construct(&mut self, inst: Inst) {
+        for &child in &self.b.function.children(inst) {
+            self.block(child);
+        }
+        if self.flatten(inst) {
+            self.change = Change::Reshaped;
+        } else {
+            self.b.place(inst);
+        }
     }
 
     /// A value to use in place of `inst`, if `inst` gives the same wherever it stands.
@@ -78,6 +88,10 @@ impl Simplifier<'_, '_> {
         };
         if !is_pure {
             return None;
+        }
+        // A third of most programs, and only ever the same as another.
+        if matches!(data.op, Op::Member(_) | Op::Element | Op::Load) {
+            return Some((self.earlier_twin(inst)?, Change::Forwarded));
         }
         let operands = b.function.copy_operands(inst);
         let simpler = b

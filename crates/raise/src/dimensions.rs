@@ -161,7 +161,7 @@ impl Flattener {
             ConstKind::Undefined => module.undefined(ty),
             ConstKind::Composite(old_parts) => {
                 let mut parts = Vec::new();
-                for &part in &old_parts {
+                for &part in old_parts.iter() {
                     let part = self.constant(module, part)?;
                     if ty == old {
                         parts.push(part);

@@ -368,6 +368,8 @@ impl Tree {
         self.exprs.freeze();
         self.variables.freeze();
         self.functions.freeze();
+        self.types.structs.freeze();
+        self.module.types.structs.freeze();
     }
 
     /// Adds an expression. An intrinsic counts as [`Purity::Writing`].

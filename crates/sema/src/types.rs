@@ -1,6 +1,6 @@
 //! Types as the source languages see them, which is finer than the IR does.
 
-use base::{Arena, HashMap, Name, Result, Span, limits};
+use base::{Arena, HashMap, Name, PagedArena, Result, Span, limits};
 use ir::Scalar;
 
 base::handle! {
@@ -243,7 +243,7 @@ pub struct Types {
     array_ids: HashMap<ArrayType, ArrayId>,
     objects: Arena<ObjectId, ObjectType>,
     object_ids: HashMap<ObjectType, ObjectId>,
-    pub structs: Arena<StructId, StructType>,
+    pub structs: PagedArena<StructId, StructType, 4>,
 }
 
 impl Types {

@@ -48,7 +48,7 @@ pub fn declare_struct<'a>(c: &mut Checker<'_, 'a>, record: &'a Struct<'a>, insta
         };
         c.file.scopes.import(scope, inherited);
         fields.push(Field::new("", ty, base.span));
-        c.file.records[id].ports.push(Port::default());
+        c.file.records[id].add_port(Port::default());
     }
     c.file.records[id].bases = fields.len();
 
@@ -129,7 +129,7 @@ fn declare_fields<'a>(
         let field = field?;
         let ty = field.ty;
         fields.push(field);
-        c.file.records[id].ports.push(port);
+        c.file.records[id].add_port(port);
         if let Some(name) = declarator.ident() {
             index::field(c, name, ty, id);
             define(c, name, Entity::Field(id, index))?;

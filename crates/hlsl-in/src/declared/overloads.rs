@@ -1,6 +1,6 @@
 //! The sets of functions that share a name, indexed so that a large set is not scanned for each declaration and call.
 
-use base::{Arena, HashMap};
+use base::{HashMap, PagedArena};
 use sema::{Function, Type};
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ struct Set {
 
 #[derive(Clone, Default)]
 pub struct OverloadSets {
-    sets: Arena<Overloads, Set>,
+    sets: PagedArena<Overloads, Set, 16>,
     /// The functions of a set that take arguments of just these types. One that has defaults is listed several times.
     takers: HashMap<(Overloads, Signature), SmallVec<[Overload; 1]>>,
 }
@@ -44,6 +44,11 @@ pub struct OverloadSets {
 impl OverloadSets {
     pub fn add_set(&mut self) -> Overloads {
         self.sets.push(Set::default())
+    }
+
+    /// Makes the sets cheaper to clone.
+    pub fn freeze(&mut self) {
+        self.sets.freeze();
     }
 
     pub fn add_template(&mut self, set: Overloads, template: Template) {

@@ -1,5 +1,7 @@
 //! What HLSL knows of types beyond the typed tree, and how it spells them in messages.
 
+use std::sync::Arc;
+
 use base::{Name, Result, Span};
 use ir::{MatrixOrder, TexelRange};
 use sema::{Base, Flavor, Scope, Shape, StructId, Tree, Type};
@@ -36,10 +38,16 @@ pub struct Record {
     pub scope: Option<Scope>,
     /// So many of the first fields are its bases.
     pub bases: usize,
-    /// One for each field.
-    pub ports: Vec<Port>,
+    /// One for each field. Copies of a header share them.
+    pub ports: Arc<Vec<Port>>,
     /// The template of which it is an instance, and the arguments.
     pub origin: Option<(Template, Vec<Argument>)>,
+}
+
+impl Record {
+    pub fn add_port(&mut self, port: Port) {
+        Arc::make_mut(&mut self.ports).push(port);
+    }
 }
 
 #[derive(Clone)]

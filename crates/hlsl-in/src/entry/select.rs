@@ -151,7 +151,7 @@ fn evident_stage(file: &Declarations<'_>, function: Function) -> Option<Stage> {
         }
     }
     if let Type::Struct(id) = file.tree.functions[function].result {
-        for port in &file.records[id].ports {
+        for port in file.records[id].ports.iter() {
             semantics.push(port.io.semantic.to_ascii_uppercase());
         }
     }

@@ -46,9 +46,9 @@ pub fn kernel(op: Op, scalars: [Scalar; 4], result: Scalar) -> Kernel {
         return any_operation;
     }
     kernels! { (op, scalars[0], result);
-        F32 1 -> F32: Negate Abs Floor Fract Sqrt;
-        F32 2 -> F32: Add Sub Mul Scale Div Min Max MinNumber MaxNumber;
-        F32 3 -> F32: Clamp Mix;
+        F32 1 -> F32: Negate Abs Floor Fract Sqrt InverseSqrt;
+        F32 2 -> F32: Add Sub Mul Scale Div Min Max MinNumber MaxNumber Step;
+        F32 3 -> F32: Clamp Mix SmoothStep;
         F32 2 -> Bool: Less LessEqual Greater GreaterEqual;
         I32 2 -> I32: Add Sub Mul;
         I32 2 -> Bool: Equal Less;
@@ -148,6 +148,7 @@ impl Wave<'_> {
         registers.doubts[to] = registers.doubt_of(left, self.active).or(registers.doubt_of(right, self.active));
     }
 
+    #[inline(never)]
     fn dot_of<const N: usize>(&mut self, left: &[Register], right: &[Register], root: bool, to: Register) {
         // Four rows for each side, of which the first `N` count.
         let operands: [Register; 8] = std::array::from_fn(|index| [left, right][index / 4][index % 4 % N]);
@@ -173,12 +174,17 @@ impl Wave<'_> {
     pub(super) fn mixed(&mut self, Instruction { op, operands, result }: &Instruction) {
         let types: SmallVec<[Type; 3]> = operands.iter().map(|operand| operand.ty).collect();
         let mut failed = 0;
+        let (mut earlier, mut numbers) = (SmallVec::<[Numbers; 3]>::new(), None);
         for invocation in each(self.active) {
             let lanes: SmallVec<[Numbers; 3]> = operands
                 .iter()
                 .map(|operand| self.registers.numbers(operand, invocation))
                 .collect();
-            let numbers = fold::evaluate_numbers(*op, result.ty, &types, &lanes);
+            // What comes from uniforms alone, such as a camera, is the same for all.
+            if lanes != earlier {
+                numbers = fold::evaluate_numbers(*op, result.ty, &types, &lanes);
+                earlier = lanes;
+            }
             failed |= Mask::from(numbers.is_none()) << invocation;
             for (index, &to) in result.registers.iter().enumerate() {
                 let bits = numbers

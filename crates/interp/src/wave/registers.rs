@@ -147,7 +147,7 @@ impl Registers {
     }
 
     /// The low halves in `span` of `to`, which never holds more, and of `operands`, which are below it.
-    #[inline]
+    #[inline(always)]
     pub fn rows<const N: usize>(
         &mut self,
         to: Register,
@@ -156,8 +156,11 @@ impl Registers {
     ) -> (&mut [u32], [&[u32]; N]) {
         let (width, count) = (self.width, span.len());
         let (below, above) = self.low[span.start..].split_at_mut(to * width);
-        let below = &*below;
-        (&mut above[..count], operands.map(|register| &below[register * width..][..count]))
+        let mut rows = [&below[..0]; N];
+        for (row, register) in rows.iter_mut().zip(operands) {
+            *row = &below[register * width..][..count];
+        }
+        (&mut above[..count], rows)
     }
 
     pub fn is_wide(&self, register: Register) -> bool {
@@ -250,14 +253,18 @@ impl Registers {
     /// For at least the invocations of `mask`.
     #[inline]
     pub fn copy(&mut self, from: Register, to: Register, mask: Mask) {
-        let span = self.span(mask);
-        let (source, target) = (self.cells(from, &span), self.cells(to, &span).start);
+        self.copy_cells(from, to, &self.span(mask));
+        self.doubts[to] = self.doubts[from];
+    }
+
+    #[inline]
+    fn copy_cells(&mut self, from: Register, to: Register, span: &Range<usize>) {
+        let (source, target) = (self.cells(from, span), self.cells(to, span).start);
         self.low.copy_within(source.clone(), target);
         self.is_wide[to] |= self.is_wide[from];
         if self.is_wide[to] {
             self.high.copy_within(source, target);
         }
-        self.doubts[to] = self.doubts[from];
     }
 
     /// For the invocations of `mask` only.
@@ -268,10 +275,13 @@ impl Registers {
             let invocation = mask.trailing_zeros() as usize;
             return self.set(to, invocation, self.get(from, invocation));
         }
+        let span = self.span(mask);
+        if mask.count_ones() as usize == span.len() {
+            return self.copy_cells(from, to, &span);
+        }
         if self.blend.0 != mask {
             self.blend = (mask, std::array::from_fn(|invocation| 0u32.wrapping_sub((mask >> invocation) as u32 & 1)));
         }
-        let span = self.span(mask);
         let cells = [self.cells(from, &span), self.cells(to, &span)];
         blend(&mut self.low, cells.clone(), &self.blend.1[span.clone()]);
         self.is_wide[to] |= self.is_wide[from];

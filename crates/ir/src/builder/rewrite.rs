@@ -1,5 +1,7 @@
 //! How a pass changes a function: it is shown each instruction, with a builder that stands just before it.
 
+use std::ops::Range;
+
 use base::Result;
 
 use crate::{Attributes, Block, Builder, Flags, Function, Inst, InstData, Module, Op, Value};
@@ -109,11 +111,8 @@ impl<'b> Builder<'b> {
     }
 
     fn refill(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
-        // The instructions wait on a stack that all blocks share, so that nothing is allocated for each.
-        let start = self.waiting.len();
-        self.waiting.append(&mut self.function.blocks[block]);
-        self.resume_block(block);
-        let (mut next, end, mut done) = (start, self.waiting.len(), Ok(()));
+        let positions = self.begin_refill(block);
+        let (mut next, end, mut done) = (positions.start, positions.end, Ok(()));
         while next < end && done.is_ok() {
             let skipped = next..next + (pass.skip)(self.function, &self.waiting[next..end]);
             next = skipped.end;
@@ -125,13 +124,12 @@ impl<'b> Builder<'b> {
                 next += 1;
             }
         }
-        self.end_block();
-        self.waiting.truncate(start);
+        self.end_refill(positions);
         done
     }
 
     #[inline]
-    fn keep_waiting(&mut self, range: std::ops::Range<usize>) {
+    fn keep_waiting(&mut self, range: Range<usize>) {
         if !self.replacements.is_empty() {
             for at in range.clone() {
                 self.replace_operands(self.waiting[at]);
@@ -162,8 +160,28 @@ impl<'b> Builder<'b> {
         std::mem::replace(&mut self.function.blocks[block], room)
     }
 
-    /// Gets ready to look at `inst`: replaces its operands, and takes on its span and precision.
+    /// Empties `block` onto a stack that all blocks share, so that nothing is allocated for each, and opens it to be
+    /// filled again. Gives the positions of its instructions for [`Self::waiting`], until [`Self::end_refill`].
     #[inline]
+    pub fn begin_refill(&mut self, block: Block) -> Range<usize> {
+        let start = self.waiting.len();
+        self.waiting.append(&mut self.function.blocks[block]);
+        self.resume_block(block);
+        start..self.waiting.len()
+    }
+
+    #[inline]
+    pub fn waiting(&self, position: usize) -> Inst {
+        self.waiting[position]
+    }
+
+    pub fn end_refill(&mut self, positions: Range<usize>) {
+        self.end_block();
+        self.waiting.truncate(positions.start);
+    }
+
+    /// Gets ready to look at `inst`: replaces its operands, and takes on its span and precision.
+    #[inline(always)]
     pub fn enter(&mut self, inst: Inst) {
         if !self.replacements.is_empty() {
             self.replace_operands(inst);

@@ -5,7 +5,7 @@ mod typing;
 use base::{Diagnostic, Result, SideTable, limits};
 pub use typing::is_well_typed;
 
-use crate::{Block, Effect, Function, Inst, Module, Op, Space, Type, Value};
+use crate::{Block, Function, Inst, Module, Op, Space, Type, Value};
 
 /// How far a module is on its way, which settles the forms that it may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,17 +70,24 @@ impl Verifier<'_> {
             if let Some(fault) = self.fault(inst, index + 1 == function[block].len()) {
                 return Err(self.error(inst, fault));
             }
-            for &child in &function.children(inst) {
-                self.enclosing.push((inst, child));
-                // Inlining and the flags for long exits may add to what the source had.
-                limits::BLOCK_DEPTH.check(self.enclosing.len() / 2, function.spans[inst])?;
-                self.block(child)?;
-                self.enclosing.pop();
+            if function.nests(inst) {
+                self.construct(inst)?;
             }
             self.visible[inst] = true;
         }
         for &inst in &function[block] {
             self.visible[inst] = false;
+        }
+        Ok(())
+    }
+
+    fn construct(&mut self, inst: Inst) -> Result<()> {
+        for &child in &self.function.children(inst) {
+            self.enclosing.push((inst, child));
+            // Inlining and the flags for long exits may add to what the source had.
+            limits::BLOCK_DEPTH.check(self.enclosing.len() / 2, self.function.spans[inst])?;
+            self.block(child)?;
+            self.enclosing.pop();
         }
         Ok(())
     }
@@ -95,27 +102,12 @@ impl Verifier<'_> {
             Value::Local(local) => function.locals.get(local).is_some(),
             Value::Const(_) => true,
         };
-        let is_continuing = |&(owner, block): &(Inst, Block)| matches!(function[owner].op, Op::Loop { continuing, .. } if continuing == block);
-        let reaches = |target: Inst| {
-            self.enclosing
-                .iter()
-                .rev()
-                .take_while(|it| !is_continuing(it))
-                .any(|it| it.0 == target)
-        };
-        let exit_is_sound = match op {
-            Op::Break(target) => reaches(target) && !matches!(function[target].op, Op::If { .. }),
-            Op::Continue(target) => reaches(target) && matches!(function[target].op, Op::Loop { .. }),
-            Op::BreakIf => self.enclosing.last().is_some_and(is_continuing),
-            Op::Return => !self.enclosing.iter().any(is_continuing),
-            _ => true,
-        };
         let is_raised = matches!(op, Op::Native(_) | Op::StoreLanes(_) | Op::Dereference);
         if !operands.iter().all(exists) {
             Some("uses a value that is not in scope")
-        } else if !is_last && op.listed_effect() == Effect::Exit {
+        } else if op.is_exit() && !is_last {
             Some("is not the last of its block")
-        } else if !exit_is_sound {
+        } else if op.is_exit() && !self.can_take(op) {
             Some("cannot reach its target")
         } else if is_raised && self.phase == Phase::Portable {
             Some("belongs to one target")
@@ -126,6 +118,26 @@ impl Verifier<'_> {
             Some("has the wrong types")
         } else {
             None
+        }
+    }
+
+    /// Whether `exit` can reach its target from the current block.
+    fn can_take(&self, exit: Op) -> bool {
+        let function = self.function;
+        let is_continuing = |&(owner, block): &(Inst, Block)| matches!(function[owner].op, Op::Loop { continuing, .. } if continuing == block);
+        let reaches = |target: Inst| {
+            self.enclosing
+                .iter()
+                .rev()
+                .take_while(|it| !is_continuing(it))
+                .any(|it| it.0 == target)
+        };
+        match exit {
+            Op::Break(target) => reaches(target) && !matches!(function[target].op, Op::If { .. }),
+            Op::Continue(target) => reaches(target) && matches!(function[target].op, Op::Loop { .. }),
+            Op::BreakIf => self.enclosing.last().is_some_and(is_continuing),
+            Op::Return => !self.enclosing.iter().any(is_continuing),
+            _ => true,
         }
     }
 

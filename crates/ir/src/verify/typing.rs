@@ -22,6 +22,12 @@ pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type,
         [pointer, value] if matches!(op, Op::Store) => {
             type_of(value) != Type::VOID && module.types.pointee(type_of(pointer)) == type_of(value)
         }
+        [whole]
+            if let Op::Extract(index) = op
+                && type_of(whole).is_vector() =>
+        {
+            index < type_of(whole).lanes() && result == type_of(whole).with_lanes(1)
+        }
         [only] => accepts(module, function, op, result, &[type_of(only)]),
         [left, right] => accepts(module, function, op, result, &[type_of(left), type_of(right)]),
         _ => {

@@ -199,7 +199,7 @@ impl Writer<'_> {
         self.sections.annotations.push(Op::DecorateId, &[target, decoration.0], ids);
     }
 
-    /// Writes `OpEntryPoint` and its execution modes, with those that follow from what it uses.
+    /// Writes `OpEntryPoint` and its execution modes, with those that follow from the globals that it has `listed`.
     pub fn entry_point(&mut self, entry: &EntryPoint, mut listed: base::SideTable<Global, bool>) {
         let function = self.functions[entry.function];
         let uses = |built_in| {

@@ -24,11 +24,13 @@ impl Section {
             self.0.reserve(length.max(240));
         }
         // A count that does not fit becomes 0, which makes the finished module an error.
-        self.0.push(u32::from(u16::try_from(length).unwrap_or(0)) << 16 | op.0);
-        self.0.extend_from_slice(first);
+        let head = u32::from(u16::try_from(length).unwrap_or(0)) << 16 | op.0;
         // Most instructions are too short to be worth a call of `memcpy`.
-        for &word in rest {
-            self.0.push(word);
+        match (first, rest) {
+            (&[a, b], &[]) => self.0.extend([head, a, b]),
+            (&[a, b], &[c]) => self.0.extend([head, a, b, c]),
+            (&[a, b], &[c, d]) => self.0.extend([head, a, b, c, d]),
+            _ => self.0.extend([head].iter().chain(first).chain(rest).copied()),
         }
     }
 

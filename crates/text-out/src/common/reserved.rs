@@ -64,5 +64,5 @@ pub fn is_clangs(name: &str) -> bool {
     const ENDINGS: &str = "Accum Alignas Alignof Atomic BitInt Bool Complex Countof Decimal128 Decimal32 Decimal64 \
         ExtInt Float16 Fract GNU_SOURCE Generic Imaginary LP64 Nonnull Noreturn Null_unspecified Nullable \
         Nullable_result Pragma Sat Static_assert Thread_local";
-    is_in_family(&[(&["_"], ENDINGS)], name)
+    matches!(name.as_bytes(), [b'_', b'A'..=b'Z', ..]) && is_in_family(&[(&["_"], ENDINGS)], name)
 }
