@@ -1,11 +1,12 @@
 //! Times hachure beside its peers, warm and on one thread, on the shaders of a corpus that both sides accept.
 //!
-//! usage: `hachure-benchmark CORPUS ORACLES HACHURE [FILTER]`; `benchmark/run` fills these in.
+//! usage: `hachure-benchmark CORPUS ORACLES HACHURE RELEASE [FILTER]`; `benchmark/run` fills these in.
 
 mod corpus;
 #[path = "../../crates/hachure/benches/shaders/mod.rs"]
 mod generated;
 mod growth;
+mod headers;
 mod instructions;
 mod khronos;
 mod peers;
@@ -30,8 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if arguments.first().is_some_and(|first| first == growth::CHILD) {
         return growth::compile(&arguments[1..]);
     }
-    let [corpus, oracles, command, filter @ ..] = &arguments[..] else {
-        return Err("usage: CORPUS ORACLES HACHURE [FILTER]".into());
+    let [corpus, oracles, command, release, filter @ ..] = &arguments[..] else {
+        return Err("usage: CORPUS ORACLES HACHURE RELEASE [FILTER]".into());
     };
     let (corpus, khronos) = (Path::new(corpus), khronos::Libraries::open(Path::new(oracles))?);
     // A peer that panics has refused the case.
@@ -92,6 +93,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     if is_wanted("processes", "") {
         processes::compare(Path::new(command), Path::new(oracles))?;
+    }
+    if is_wanted("headers", "") {
+        headers::compare(Path::new(command))?;
+    }
+    if is_wanted("release", "") {
+        processes::compare_with_release(Path::new(command), Path::new(release))?;
     }
     if is_wanted("instructions", "") {
         let modules = corpus::load(corpus, "optimise")?
