@@ -9,7 +9,6 @@ use base::{Diagnostic, HashMap, Result, limits};
 use ir::{Atomic, Builder, Effect, Function, Global, Inst, LayoutData, Module, Op, Operands, RawData, Rewrite, Scalar};
 use ir::{Space, Type, TypeData, Value};
 
-use crate::bindings::with_innermost;
 use crate::declared::layout::buffers_pointer;
 
 /// `pointer`, as one to a `ty`.
@@ -146,7 +145,7 @@ fn add_view(module: &mut Module, global: Global, ty: Type) -> Global {
         .layouts
         .intern(LayoutData::Struct { members: [(0, elements)].into(), block: true });
     let buffer = module.types.pointer(block, Space::StorageBuffer, Some(layout));
-    let buffers = with_innermost(module, module.pointer_of(global).pointee, buffer);
+    let buffers = module.with_innermost(module.pointer_of(global).pointee, buffer);
 
     let aliased = ir::Annotation::new(spirv::Decoration::Aliased, &[]);
     if !module.globals[global].decorations.contains(&aliased) {

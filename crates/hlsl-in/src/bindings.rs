@@ -49,7 +49,7 @@ pub fn add_counters(module: &mut Module, options: &Options) {
             continue;
         }
         let one = counter_type(module);
-        let as_many = with_innermost(module, module.pointer_of(global).pointee, one);
+        let as_many = module.with_innermost(module.pointer_of(global).pointee, one);
         let ty = buffers_pointer(module, as_many).unwrap_or(one);
         let buffer = &module.globals[global];
         let (prefix, suffix) = options.rules().counter_affixes;
@@ -57,13 +57,6 @@ pub fn add_counters(module: &mut Module, options: &Options) {
         let counter = ir::GlobalData { name: name.into(), ty, span: buffer.span, ..Default::default() };
         module.globals[global].counter = Some(module.globals.push(counter));
     }
-}
-
-/// `innermost`, in as many arrays as `ty` has, and of the same lengths.
-pub fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir::Type {
-    let ir::TypeData::Array { element, length } = module.types.get(ty) else { return innermost };
-    let element = with_innermost(module, element, innermost);
-    module.array_of(element, length)
 }
 
 /// The buffers whose counters the code uses, in the order in which DXC meets those: callers before callees.

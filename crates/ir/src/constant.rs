@@ -249,6 +249,13 @@ impl Module {
         }
     }
 
+    /// `innermost`, in as many arrays as `ty` has, and of the same lengths.
+    pub fn with_innermost(&mut self, ty: Type, innermost: Type) -> Type {
+        let TypeData::Array { element, length } = self.types.get(ty) else { return innermost };
+        let element = self.with_innermost(element, innermost);
+        self.array_of(element, length)
+    }
+
     /// How many lanes, columns, elements or members `ty` has. A length that can be specialized counts as its default.
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match self.types.get(ty) {

@@ -287,3 +287,24 @@ impl EntryPoint {
         self.modes.push(Annotation::new(mode, words));
     }
 }
+
+impl crate::Module {
+    /// How many locations an input or output of the type `ty` takes.
+    pub fn location_count(&self, ty: Type) -> u32 {
+        let mut count = 0u32;
+        let mut pending = vec![(ty, 1u32)];
+        // Structs that hold one another many times are far past any limit long before the end.
+        for _ in 0..u16::MAX {
+            let Some((ty, times)) = pending.pop() else { break };
+            if let Some(scalar) = ty.scalar() {
+                let each = ty.columns() * (scalar.bytes().max(4) * ty.lanes()).div_ceil(16);
+                count = count.saturating_add(times.saturating_mul(each));
+            } else if let crate::TypeData::Array { element, .. } = self.types.get(ty) {
+                pending.push((element, times.saturating_mul(self.part_count(ty).unwrap_or(1))));
+            } else {
+                pending.extend(self.types.members(ty).iter().map(|member| (member.ty, times)));
+            }
+        }
+        count
+    }
+}

@@ -274,6 +274,6 @@ fn pointer_to_block(module: &mut Module, ty: Type, block: Type, mut layout: Layo
         layout = module.layouts.intern(LayoutData::Buffers(layout));
         outer = element;
     }
-    let pointee = raise::with_innermost(module, pointer.pointee, block);
+    let pointee = module.with_innermost(pointer.pointee, block);
     module.types.pointer(pointee, pointer.space, Some(layout))
 }

@@ -4,7 +4,7 @@ use base::{Diagnostic, Result, SideTable};
 use ir::{Builder, Global, GlobalData, ImageType, Module, Op, Space, Type, TypeData, Value};
 use smallvec::SmallVec;
 
-use super::{retype, with_innermost};
+use super::retype;
 
 /// One image or sampler: a global, or an element of one.
 #[derive(Clone)]
@@ -92,7 +92,7 @@ pub fn split_combined_if(module: &mut Module, has_sampler: impl Fn(ImageType) ->
         let TypeData::Combined(image) = module.types.get(module.types.innermost(ty)) else { continue };
         let [plain, sampler] = [TypeData::Image(image), TypeData::Sampler].map(|data| {
             let element = module.types.intern(data);
-            with_innermost(module, ty, element)
+            module.with_innermost(ty, element)
         });
         retype(module, global, plain, Space::UniformConstant);
         if has_sampler(image) {
@@ -116,7 +116,7 @@ pub fn retype_images(module: &mut Module, change: impl Fn(Global, ImageType) -> 
             TypeData::Combined(image) => module.types.intern(TypeData::Combined(change(global, image))),
             _ => continue,
         };
-        let pointee = with_innermost(module, pointer.pointee, element);
+        let pointee = module.with_innermost(pointer.pointee, element);
         retype(module, global, pointee, pointer.space);
     }
 }

@@ -72,7 +72,7 @@ pub use inlining::{bring_into_entry, bring_uses_into_entry, core_op};
 pub use interface::Interface;
 use ir::{Global, Module, Op, Signature, Space};
 pub use loops::bound_loops;
-pub use members::{location_count, split_members, type_for_one_vertex};
+pub use members::{split_members, type_for_one_vertex};
 pub use options::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
 pub use outside::{drop_outputs, name_members_by_index};
 pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, share_out, split_whole_accesses};
@@ -211,13 +211,6 @@ pub fn strip(module: &mut Module, may_go: impl Fn(&Module, Global) -> bool) {
 /// Makes `global` point to `pointee`, in `space` and without a layout.
 pub fn retype(module: &mut Module, global: Global, pointee: ir::Type, space: Space) {
     module.globals[global].ty = module.types.pointer(pointee, space, None);
-}
-
-/// `ty` with `element` in place of what its innermost array holds.
-pub fn with_innermost(module: &mut Module, ty: ir::Type, element: ir::Type) -> ir::Type {
-    let ir::TypeData::Array { element: inner, length } = module.types.get(ty) else { return element };
-    let inner = with_innermost(module, inner, element);
-    module.array_of(inner, length)
 }
 
 /// Whether an operand of `op` may be a pointer.

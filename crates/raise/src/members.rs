@@ -53,25 +53,6 @@ pub fn type_for_one_vertex(module: &Module, global: Global) -> Type {
     }
 }
 
-/// How many locations an input or output of the type `ty` takes.
-pub fn location_count(module: &Module, ty: Type) -> u32 {
-    let mut count = 0u32;
-    let mut pending = vec![(ty, 1u32)];
-    // Structs that hold one another many times are far past any limit long before the end.
-    for _ in 0..u16::MAX {
-        let Some((ty, times)) = pending.pop() else { break };
-        if let Some(scalar) = ty.scalar() {
-            let each = ty.columns() * (scalar.bytes().max(4) * ty.lanes()).div_ceil(16);
-            count = count.saturating_add(times.saturating_mul(each));
-        } else if let TypeData::Array { element, .. } = module.types.get(ty) {
-            pending.push((element, times.saturating_mul(module.part_count(ty).unwrap_or(1))));
-        } else {
-            pending.extend(module.types.members(ty).iter().map(|member| (member.ty, times)));
-        }
-    }
-    count
-}
-
 fn declare_members(module: &mut Module, whole: Global) -> Vec<Global> {
     let pointer = module.pointer_of(whole);
     let outer = module.globals[whole].clone();
@@ -97,7 +78,7 @@ fn declare_members(module: &mut Module, whole: Global) -> Vec<Global> {
         data.decorations
             .retain(|it| member.decorations.iter().all(|own| own.kind != it.kind));
         data.decorations.extend(member.decorations);
-        next = next.saturating_add(location_count(module, member.ty));
+        next = next.saturating_add(module.location_count(member.ty));
         parts.push(module.globals.push(data));
     }
     parts

@@ -4,7 +4,7 @@ use base::{HashSet, Result};
 use ir::{BuiltIn, Global, Module, Space, Stage};
 use passes::resources::{Usage, trace_resources};
 
-use crate::{Options, StageOutput, is_strippable, location_count, move_all_to, split_members, type_for_one_vertex};
+use crate::{Options, StageOutput, is_strippable, move_all_to, split_members, type_for_one_vertex};
 
 /// Drops the resources, inputs and colours that no instruction names. It comes before dead code goes.
 pub fn strip_unmentioned(module: &mut Module) {
@@ -110,7 +110,7 @@ fn holds_dropped_member(module: &Module, global: Global, dropped: &[StageOutput]
     let mut next = module.globals[global].io.location.unwrap_or(0);
     block.members.iter().any(|member| {
         let location = member.io.location.unwrap_or(next);
-        next = location.saturating_add(location_count(module, member.ty));
+        next = location.saturating_add(module.location_count(member.ty));
         dropped.contains(&StageOutput::At { location, component: member.io.component.unwrap_or(0) })
     })
 }

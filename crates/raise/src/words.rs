@@ -13,7 +13,7 @@ use ir::{
 };
 
 use super::Outermost;
-use super::{Address, Offset, build_parts, each_part, lanes, with_innermost};
+use super::{Address, Offset, build_parts, each_part, lanes};
 
 /// How one kind of buffer holds words. `buffer` points to one buffer.
 pub trait Storage {
@@ -42,7 +42,7 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
     let mut stand_ins = SideTable::<Global, Option<Global>>::default();
     for &(global, ty) in buffers {
         let pointer = module.pointer_of(global);
-        let pointee = with_innermost(module, pointer.pointee, ty);
+        let pointee = module.with_innermost(pointer.pointee, ty);
         let stand_in = module.add_global("", pointee, pointer.space);
         module.globals[stand_in].access = module.globals[global].access;
         stand_ins[global] = Some(stand_in);

@@ -72,7 +72,7 @@ fn allocate_queries(module: &mut Module) -> Result<HashMap<Value, Value>> {
             if b.module.types.get(b.module.types.innermost(whole)) != TypeData::RayQuery {
                 return Err(Diagnostic::unsupported(span, "a ray query in this struct in DXIL"));
             }
-            let ty = raise::with_innermost(b.module, whole, Type::U32);
+            let ty = b.module.with_innermost(whole, Type::U32);
             let flags = b.number(0u32);
             let allocate =
                 &mut |b: &mut Builder<'_>, _: &Path, ty| Ok(Operation::AllocateRayQuery.emit(b, ty, &[flags]));

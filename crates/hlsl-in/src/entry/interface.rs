@@ -7,7 +7,6 @@ use ir::{Interpolation, MatrixOrder, Sampling, Scalar, Space, Stage};
 use sema::{Storage, StructId, Type, Variable, VariableData};
 
 use super::Wrapper;
-use super::locations::location_count;
 use super::semantics::{self, Meaning, Place};
 use crate::declared::layout::stored_in_registers;
 use crate::declared::types::Port;
@@ -226,7 +225,7 @@ impl Wrapper<'_, '_, '_> {
             stored = self.map_innermost(ty, transposed)?;
         }
         let lowered = self.c.file.tree.lower_type(stored);
-        Ok(location_count(&self.c.file.tree.module, lowered))
+        Ok(self.c.file.tree.module.location_count(lowered))
     }
 
     fn order_of(&self, port: &Port) -> MatrixOrder {

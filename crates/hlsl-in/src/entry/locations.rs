@@ -1,7 +1,7 @@
 //! Numbers the inputs and outputs that are not built-ins, and that the source gave no location.
 
 use base::Result;
-use ir::{Global, Interpolation, Module, Scalar, Space, Stage, TypeData};
+use ir::{Global, Interpolation, Module, Space, Stage, TypeData};
 use spirv::Decoration;
 
 use crate::Options;
@@ -97,16 +97,5 @@ fn claim(module: &Module, stage: Stage, global: Global, start: u32) -> Claim {
         .find(|it| it.kind == Decoration::Stream)
         .and_then(|it| it.words.first());
     let channel = (data.io.index.unwrap_or(0), stream.copied().unwrap_or(0));
-    Claim { start, count: location_count(module, ty), channel }
-}
-
-/// How many locations a number, a vector, a matrix or an array of those takes.
-pub fn location_count(module: &Module, ty: ir::Type) -> u32 {
-    if let TypeData::Array { element, .. } = module.types.get(ty) {
-        return module
-            .part_count(ty)
-            .unwrap_or(0)
-            .saturating_mul(location_count(module, element));
-    }
-    ty.columns() * (ty.lanes() * ty.scalar().map_or(32, Scalar::bits)).div_ceil(128)
+    Claim { start, count: module.location_count(ty), channel }
 }

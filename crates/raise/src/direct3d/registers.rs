@@ -118,7 +118,7 @@ fn merge_views(
         let mut ty = module.pointer_of(global).pointee;
         let mut layout = module.pointer_of(global).layout;
         if kind == Some(ResourceKind::ByteAddress) {
-            ty = crate::with_innermost(module, ty, Type::U32);
+            ty = module.with_innermost(ty, Type::U32);
             layout = None;
         }
         // Under shader model 5.0, registers have lost their spaces, but bindings have not.

@@ -42,7 +42,7 @@ pub fn name_samplers(module: &mut Module, combined: &[Global], split: &SplitSamp
             .is_some_and(|it| it.multisampled)
         {
             let one = module.types.intern(TypeData::Sampler);
-            let all = crate::with_innermost(module, whole, one);
+            let all = module.with_innermost(whole, one);
             let ty = module.types.pointer(all, Space::UniformConstant, None);
             let binding = module.globals[image].binding;
             module.globals.push(GlobalData { name, ty, binding, ..GlobalData::default() });

@@ -65,7 +65,7 @@ impl Writer<'_> {
                     let layout = self.module.layouts.part(layout, index);
                     self.laid_out_constant(part, layout)
                 };
-                let parts: Vec<Id> = (0..).zip(parts).map(part).collect();
+                let parts: Vec<Id> = (0..).zip(parts.iter().copied()).map(part).collect();
                 self.declare_value(S::ConstantComposite, type_id, &parts)
             }
             _ => self.declare_value(S::ConstantNull, type_id, &[]),

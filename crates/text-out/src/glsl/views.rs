@@ -7,7 +7,7 @@ use base::{HashMap, SideTable};
 use ir::{Binding, Builder, Dim, Global, GlobalData, ImageOp, ImageType, Module, Op, Scalar, Space, TypeData, Value};
 use passes::resources::{Resources, Usage};
 use raise::slots::slot_count;
-use raise::{Handle, ImageUse, with_innermost};
+use raise::{Handle, ImageUse};
 
 use super::Options;
 
@@ -122,7 +122,7 @@ impl<'a> Views<'a> {
         let image = ImageType { depth: key.compares, storage: false, dim, ..declared };
         let element = module.types.intern(TypeData::Combined(image));
         let mut data = GlobalData { input_attachment: None, ..module.globals[key.image].clone() };
-        let mut ty = with_innermost(module, module.pointer_of(key.image).pointee, element);
+        let mut ty = module.with_innermost(module.pointer_of(key.image).pointee, element);
         if let Some(sampler) = key.sampler {
             if let (Some(own), Some(samplers)) = (&mut data.identity, module.globals[sampler].identity) {
                 own.sampler = Some(samplers.number);

@@ -41,7 +41,7 @@ impl FreeLocations {
         let mut taken = Vec::new();
         for (global, data) in module.globals.iter() {
             if let (Some(first), Space::Input) = (data.io.location, module.pointer_of(global).space) {
-                let count = raise::location_count(module, raise::type_for_one_vertex(module, global));
+                let count = module.location_count(raise::type_for_one_vertex(module, global));
                 taken.push(first..first.saturating_add(count));
             }
         }

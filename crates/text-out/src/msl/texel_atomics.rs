@@ -89,7 +89,7 @@ fn add_buffer(module: &mut Module, image: Global, scalar: Scalar) -> Global {
     if module.types.is_array(whole) {
         layout = module.layouts.intern(ir::LayoutData::Buffers(layout));
     }
-    let pointee = raise::with_innermost(module, whole, block);
+    let pointee = module.with_innermost(whole, block);
     let ty = module.types.pointer(pointee, Space::StorageBuffer, Some(layout));
     module.globals.push(GlobalData {
         name: format!("{name}_atomic").into(),

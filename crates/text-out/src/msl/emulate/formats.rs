@@ -7,7 +7,7 @@
 
 use base::{Diagnostic, Result, SideTable, Span};
 use ir::{Builder, Global, Inst, Io, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
-use raise::{is_arrayed, location_count, type_for_one_vertex};
+use raise::{is_arrayed, type_for_one_vertex};
 
 use crate::msl::{Lane, Options, Varying, stage_io, tessellation};
 
@@ -118,7 +118,7 @@ fn pad_records(module: &mut Module, space: Space, formats: &[Varying], options: 
     let is_per_patch = |module: &Module, it| module.entry_points[0].stage != Stage::Vertex && !is_arrayed(module, it);
     for format in formats {
         let covers = |&global: &Global| {
-            let count = location_count(module, type_for_one_vertex(module, global));
+            let count = module.location_count(type_for_one_vertex(module, global));
             let first = module.globals[global].io.location;
             first.is_some_and(|first| (first..first.saturating_add(count)).contains(&format.location))
         };
