@@ -85,6 +85,7 @@ fn visit(b: &mut Builder<'_>, inst: Inst) -> Result<Option<Value>> {
             b.load(copy)
         }
         (Op::Construct, &[value]) => filled(b, ty, value),
+        (Op::Scale, _) => elementwise(b, Op::Mul, ty, &operands)?,
         (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Negate | Op::Convert, _) => elementwise(b, op, ty, &operands)?,
         _ => return Ok(None),
     }))
