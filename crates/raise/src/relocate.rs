@@ -75,14 +75,10 @@ pub fn relocate_all(
     for (global, stored) in globals.iter().filter_map(|(global, stored)| Some((global, stored.as_ref()?))) {
         super::retype(module, global, stored.ty, module.pointer_of(global).space);
     }
-    let has_addresses = has_addresses(module);
-    if globals.iter().all(|(_, stored)| stored.is_none()) && !has_addresses {
+    if globals.iter().all(|(_, stored)| stored.is_none()) && !has_addresses(module) {
         return Ok(());
     }
     for id in module.functions.handles() {
-        if !has_addresses && !module.globals_mentioned(id).iter().any(|&global| globals[global].is_some()) {
-            continue;
-        }
         let mut relocator = Relocator { globals, addresses, places: SideTable::default() };
         module.edit(id, |b| b.rewrite_only(super::may_take_pointer, |b, inst| relocator.visit(b, inst)))?;
     }

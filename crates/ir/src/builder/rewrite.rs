@@ -27,8 +27,6 @@ impl From<Option<Value>> for Rewrite {
 struct Pass<'p, 'b> {
     /// How many of these instructions, from the first on, the pass has no interest in.
     skip: &'p dyn Fn(&Function, &[Inst]) -> usize,
-    /// Whether it has an interest in any of them, the blocks in them aside.
-    wants_any: &'p dyn Fn(&Function, &[Inst]) -> bool,
     visit: &'p mut dyn FnMut(&mut Builder<'b>, Inst) -> Result<Rewrite>,
 }
 
@@ -55,9 +53,8 @@ impl<'b> Builder<'b> {
                 .take_while(|&&inst| !wanted(function[inst].op) && !function.nests(inst))
                 .count()
         };
-        let wants_any = |function: &Function, insts: &[Inst]| insts.iter().any(|&inst| wanted(function[inst].op));
         self.waiting.reserve(self.function.insts.len());
-        let mut pass = Pass { skip: &skip, wants_any: &wants_any, visit: &mut visit };
+        let mut pass = Pass { skip: &skip, visit: &mut visit };
         let done = self.rewrite_block(self.function.body, &mut pass);
         self.replacements.clear();
         (self.attributes, self.access) = Default::default();
@@ -70,47 +67,14 @@ impl<'b> Builder<'b> {
         insts: &[Inst],
         visit: &mut dyn FnMut(&mut Self, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
-        let mut pass = Pass { skip: &|_, _| 0, wants_any: &|_, _| true, visit };
+        let mut pass = Pass { skip: &|_, _| 0, visit };
         for &inst in insts {
             self.rewrite_one(inst, &mut pass)?;
         }
         Ok(())
     }
 
-    #[inline]
     fn rewrite_block(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
-        match &self.function[block] {
-            [] => Ok(()),
-            insts if (pass.wants_any)(self.function, insts) => self.refill(block, pass),
-            _ => self.pass_over(block, pass),
-        }
-    }
-
-    /// Leaves the instructions of `block` where they are, and goes on into the blocks that they hold.
-    fn pass_over(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
-        self.resume_block(block);
-        let done = (0..self.function[block].len()).try_for_each(|at| {
-            let inst = self.function[block][at];
-            if !self.replacements.is_empty() {
-                self.replace_operands(inst);
-            }
-            self.rewrite_children(inst, pass)
-        });
-        self.end_block();
-        done
-    }
-
-    #[inline]
-    fn rewrite_children(&mut self, inst: Inst, pass: &mut Pass<'_, 'b>) -> Result<()> {
-        if self.function.nests(inst) {
-            for &child in &self.function.children(inst) {
-                self.rewrite_block(child, pass)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn refill(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
         let positions = self.begin_refill(block);
         let (mut next, end, mut done) = (positions.start, positions.end, Ok(()));
         while next < end && done.is_ok() {
@@ -146,7 +110,11 @@ impl<'b> Builder<'b> {
         match (pass.visit)(self, inst).map_err(|error| error.or_at(self.function.spans[inst]))? {
             Rewrite::Keep => {
                 self.place(inst);
-                self.rewrite_children(inst, pass)?;
+                if self.function.nests(inst) {
+                    for &child in &self.function.children(inst) {
+                        self.rewrite_block(child, pass)?;
+                    }
+                }
             }
             Rewrite::Remove => {}
             Rewrite::Replace(value) => self.replace(inst, value),
