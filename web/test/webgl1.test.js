@@ -27,6 +27,7 @@ const BODIES = [
   "sum = total(2) + total(min(n, 6)) + first(float(n));",
   "for (int i = 0; i < LIMIT; i++) sum += w[i];",
   "float a[4]; for (int i = 0; i < 4; i++) a[i] = w[i]; a[n / 2] += 9.0; count(a[3 - n / 2]); sum = a[1] + a[2] * 2.0;",
+  "struct S { float a[6]; }; S s; s.a[n / 2] += 3.0; for (int i; i < 3; i++) { float own; own += s.a[i]; sum += own; }",
   "vec4 v = vec4(1, 2, 3, 4); v[n / 2] = 8.0; mat4 m = mat4(2); m[1] = v; sum = m[n / 4][3 - n / 2] + (v * v)[n / 3];",
 ];
 
