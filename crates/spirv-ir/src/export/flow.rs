@@ -112,8 +112,12 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
     let out = &mut w.sections.functions;
     out.push(S::Label, &[first], &[]);
     out.0.extend(variables.0);
-    phis.splice(&code.0, out);
+    let joined = phis.splice(&code.0, out);
     out.push(S::FunctionEnd, &[], &[]);
+    // The capabilities for storage alone allow no phi of a narrow type.
+    for local in joined {
+        w.computes_with(w.module.types.pointee(function.locals[local].ty));
+    }
 }
 
 impl Emitter<'_, '_> {
@@ -229,7 +233,7 @@ impl Emitter<'_, '_> {
             .collect();
         let ty = self.w.ty(self.w.module.types.pointee(self.function.locals[local].ty));
         let id = self.w.fresh();
-        self.phis.add(self.code.0.len(), ty, id, incoming);
+        self.phis.add(self.code.0.len(), local, ty, id, incoming);
         id
     }
 

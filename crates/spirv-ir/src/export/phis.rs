@@ -23,6 +23,7 @@ pub struct Join {
 struct Phi {
     /// Where in the function's code it goes.
     position: usize,
+    local: Local,
     ty: Id,
     id: Id,
     /// Values and labels, in turn.
@@ -89,8 +90,8 @@ impl Phis {
         }
     }
 
-    pub fn add(&mut self, position: usize, ty: Id, id: Id, incoming: Vec<Id>) {
-        self.phis.push(Phi { position, ty, id, incoming });
+    pub fn add(&mut self, position: usize, local: Local, ty: Id, id: Id, incoming: Vec<Id>) {
+        self.phis.push(Phi { position, local, ty, id, incoming });
     }
 
     /// Adds the back edge to a phi of a loop's header.
@@ -112,8 +113,8 @@ impl Phis {
         self.phis.binary_search_by_key(&id, |phi| phi.id).ok()
     }
 
-    /// Appends `code` to `out`, with the phis that are needed.
-    pub fn splice(mut self, code: &[u32], out: &mut Section) {
+    /// Appends `code` to `out`, with the phis that are needed, and gives the local of each.
+    pub fn splice(mut self, code: &[u32], out: &mut Section) -> Vec<Local> {
         let mut is_needed = vec![false; self.phis.len()];
         while let Some(id) = self.read.pop() {
             if let Some(index) = self.find(id).filter(|&index| !std::mem::replace(&mut is_needed[index], true)) {
@@ -131,12 +132,15 @@ impl Phis {
             out.0.extend_from_slice(&code[written..end]);
             written = end;
         };
+        let mut locals = Vec::new();
         for (phi, &is_needed) in self.phis.iter().zip(&is_needed) {
             if is_needed {
                 copy_up_to(phi.position, out);
                 out.push(spirv::Op::Phi, &[phi.ty, phi.id], &phi.incoming);
+                locals.push(phi.local);
             }
         }
         copy_up_to(code.len(), out);
+        locals
     }
 }
