@@ -263,7 +263,10 @@ impl Propagator<'_, '_> {
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
             self.change = Change::Reshaped;
-            return insts.into_iter().try_for_each(|inst| self.visit(inst));
+            for inst in insts {
+                self.visit(inst)?;
+            }
+            return Ok(());
         }
         let op = self.b.function[inst].op;
         let mark = self.log.len();

@@ -64,6 +64,7 @@ pub fn rename(workspace: &mut Workspace, asked: &RenameParams) -> Result<Workspa
     }
     check(workspace, &affected.into_iter().collect::<Result<Vec<_>, _>>()?, &files, length, name)?;
 
+    #[expect(clippy::mutable_key_type, reason = "the protocol's type of edits is keyed by `Uri`")]
     let mut changes = HashMap::new();
     for (file, Edits { text, starts }) in &files {
         let lines = Lines::new(text);
