@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{Block, Function, FunctionId, Global, Op, Value};
 
-/// It reads as an arena. Every way to change a function forgets its [`Mentions`], so those cannot go stale.
+/// It reads as an arena. Every way to change a function forgets what it mentions, so that cannot go stale.
 #[derive(Clone, Debug, Default)]
 pub struct Functions {
     all: Arena<FunctionId, Function>,

@@ -1,7 +1,7 @@
 //! Shares the work on headers between compilations.
 //!
 //! A compilation stands on a [`Prefix`]: all that was read and checked up to the end of some include, frozen. At first
-//! that is the empty one. At an `#include` it looks for a [`Step`](step::Step) from its prefix that fits, and moves to where
+//! that is the empty one. At an `#include` it looks for a [`Step`] from its prefix that fits, and moves to where
 //! that leads. If there is none it makes one, by reading the file apart from its includer. So the prefixes form a tree.
 //!
 //! What a step made depends on nothing that the step does not name, and so outputs are those of plain inclusion. Where
