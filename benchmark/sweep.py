@@ -19,6 +19,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import dxil
 import metal
 import tint
 from conformance import cases, direct3d, oracles
@@ -32,7 +33,7 @@ CORPUS = Path(cases.__file__).resolve().parents[2] / "corpus"
 VERDICTS = ROOT / "target/sweep-verdicts"
 
 TRACKS = ["hlsl-real", "hlsl-language", "hlsl-vulkan", "hlsl-glslang", "glsl", "glsl-extensions", "wgsl"]
-TARGETS = ["spirv", "glsl:vulkan", "glsl:460", "glsl:es320", "hlsl:6.8", "hlsl:vulkan", "msl:3.2", "wgsl", "reflect"]
+TARGETS = ["spirv", "glsl:vulkan", "glsl:460", "glsl:es320", "hlsl:6.8", "hlsl:vulkan", "msl:3.2", "wgsl", "dxil:6.8", "reflect"]
 MODES = {"plain": [], "O": ["-O"], "g": ["-g"], "OgV": ["-O", "-gV"]}
 
 #: How a judge says that it does not know an extension or a version, which is no verdict on the output.
@@ -137,6 +138,8 @@ def judge(case: cases.Case, target: str, output: Path) -> str | None:
                 judge_hlsl(case, target, output)
             case "msl", _, _:
                 return metal.check(output.read_text())
+            case "dxil", _, _:
+                return dxil.validate(output.read_bytes())
             case "reflect", _, _:
                 json.loads(output.read_text())
             case _:

@@ -30,7 +30,9 @@ fn header(lines: usize) -> String {
 
 /// An entry point that calls `function`.
 fn entry(function: &str, scale: u32) -> String {
-    format!("float4 main(float3 p : POSITION) : SV_Target {{ return float4({scale} * {function}(p, p.zyx, p.xy), 1); }}\n")
+    format!(
+        "float4 main(float3 p : POSITION) : SV_Target {{ return float4({scale} * {function}(p, p.zyx, p.xy), 1); }}\n"
+    )
 }
 
 pub fn compare(hachure: &Path) -> Result<(), Box<dyn Error>> {
@@ -46,17 +48,26 @@ fn build(hachure: &Path) -> Result<(), Box<dyn Error>> {
         let source = format!("#include \"common.hlsli\"\n{}", entry("shade2", number));
         shop.write(&format!("small{number}.hlsl"), &source)?;
     }
-    shop.write("hachure.toml", "format = 1\noutput = 'out'\n[[shader]]\nfiles = ['*.hlsl']\ntargets = ['spirv']\n")?;
+    shop.write(
+        "hachure.toml",
+        "format = 1\noutput = 'out'\n[[shader]]\nfiles = ['*.hlsl']\ntargets = ['spirv']\n",
+    )?;
     let together = shop.time_ours("build --jobs 1").ok_or("the build fails")?;
     let alone = shop.time_ours("small0.hlsl -o output.spv").ok_or("a shader fails")?;
-    print_row("100 small shaders over 6,000 lines, in a build", "each alone", &[[together / SHADERS, alone]]);
+    print_row(
+        "100 small shaders over 6,000 lines, in a build",
+        "each alone",
+        &[[together / SHADERS, alone]],
+    );
     Ok(())
 }
 
 fn edit() {
     let included = header(10_000);
     // A second chain of functions, which starts from the header's first.
-    let own = header(1000).split_once("float3 shade1").map(|(_, rest)| format!("float3 shade1{rest}"));
+    let own = header(1000)
+        .split_once("float3 shade1")
+        .map(|(_, rest)| format!("float3 shade1{rest}"));
     let own = own.unwrap_or_default().replace("shade", "paint").replace("paint0(", "shade1(");
     let edits = Cell::new(0);
     let edited = || format!("#include \"common.hlsli\"\n{own}{}", entry("paint50", edits.replace(edits.get() + 1)));
@@ -70,5 +81,9 @@ fn edit() {
         shader.ok()?.into_output(&"spirv".parse().ok()?, &Options::default()).ok()
     });
     let times = warm.zip(cold).map(<[_; 2]>::from);
-    print_row("Diagnostics after an edit to 1,000 lines over 10,000", "a cold compilation", times.as_slice());
+    print_row(
+        "Diagnostics after an edit to 1,000 lines over 10,000",
+        "a cold compilation",
+        times.as_slice(),
+    );
 }

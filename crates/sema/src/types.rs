@@ -379,6 +379,19 @@ impl Types {
         ty
     }
 
+    /// The array dimensions of `ty`, as both languages spell them: `[2][]`.
+    pub fn spell_dimensions(&self, mut ty: Type) -> String {
+        let mut text = String::new();
+        while let Some(array) = self.as_array(ty) {
+            match array.length {
+                Some(_) => text += &format!("[{}]", array.count),
+                None => text += "[]",
+            }
+            ty = array.element;
+        }
+        text
+    }
+
     /// How many lanes, vectors, elements or fields `ty` has; `None` for a scalar or an object.
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match ty {

@@ -209,18 +209,7 @@ impl Program {
             Type::String => "string".into(),
             Type::Numeric(base, shape) => describe_numeric(base.scalar, shape),
             Type::Struct(id) => types.structs[id].name.to_string(),
-            Type::Array(_) => {
-                let mut text = self.describe(types.innermost(ty));
-                let mut rest = ty;
-                while let Some(array) = types.as_array(rest) {
-                    match array.length {
-                        Some(_) => text += &format!("[{}]", array.count),
-                        None => text += "[]",
-                    }
-                    rest = array.element;
-                }
-                text
-            }
+            Type::Array(_) => self.describe(types.innermost(ty)) + &types.spell_dimensions(ty),
             Type::Object(_) => match self.object_data(ty) {
                 Some(TypeData::Combined(image)) => describe_image("sampler", image),
                 Some(TypeData::Image(image)) => describe_image(if image.storage { "image" } else { "texture" }, image),

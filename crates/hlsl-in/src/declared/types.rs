@@ -98,18 +98,7 @@ impl Declarations<'_> {
             }
             Type::Struct(id) if types.structs[id].name.is_empty() => "struct".to_owned(),
             Type::Struct(id) => types.structs[id].name.to_string(),
-            Type::Array(_) => {
-                let mut text = self.spell(types.innermost(ty));
-                let mut rest = ty;
-                while let Some(array) = types.as_array(rest) {
-                    match array.length {
-                        Some(_) => text += &format!("[{}]", array.count),
-                        None => text += "[]",
-                    }
-                    rest = array.element;
-                }
-                text
-            }
+            Type::Array(_) => self.spell(types.innermost(ty)) + &types.spell_dimensions(ty),
             Type::Object(_) => types.as_object(ty).map_or_else(String::new, |object| {
                 let name = objects::CLASSES[object.class as usize].0;
                 object

@@ -1,43 +1,9 @@
-//! WGSL's uniformity analysis: barriers, derivatives and subgroup operations must be reached by all
-//! invocations together.
-//!
-//! Each function becomes a graph whose nodes are values and points of control flow, with an edge to whatever each
-//! depends on. A requirement fails if its node reaches a source of difference. If it reaches the function's start or a
-//! parameter, it passes to the callers. The analysis reads folded IR, so it may accept a little more than it must.
+//! The graph of what depends on what in one function, and the summary that its callers use.
 
-use base::{HashMap, Result, Severity, SideTable, Span};
+use base::{HashMap, Severity, SideTable, Span};
 use ir::{Access, Atomic, Block, BuiltIn, Effect, Function, FunctionId, Global, Inst, Module, Op, Scan, Space, Value};
 
-/// Why an operation needs uniformity.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rule {
-    Barrier,
-    Derivative,
-    Subgroup,
-}
-
-impl Rule {
-    /// The name by which a diagnostic filter changes it, if one can.
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Self::Barrier => None,
-            Self::Derivative => Some("derivative_uniformity"),
-            Self::Subgroup => Some("subgroup_uniformity"),
-        }
-    }
-}
-
-/// That all invocations reach an operation together.
-#[derive(Clone, Copy)]
-pub struct Requirement {
-    pub rule: Rule,
-    pub severity: Severity,
-    /// An operand that must be uniform too.
-    pub operand: Option<usize>,
-}
-
-/// The operations that need uniformity, which whoever asks for the analysis names.
-pub type Requirements = HashMap<(FunctionId, Inst), Requirement>;
+use super::{Findings, Requirement, Requirements, Rule, Violation};
 
 type Node = usize;
 /// Differs between any invocations.
@@ -57,7 +23,7 @@ struct Demand {
 
 /// A function as its callers see it, in terms of the nodes that it starts with.
 #[derive(Clone, Default)]
-struct Summary {
+pub struct Summary {
     demands: Vec<Demand>,
     /// What its result depends on.
     result: Vec<Node>,
@@ -65,39 +31,20 @@ struct Summary {
     written: Vec<Vec<Node>>,
 }
 
-/// A requirement that is not met.
-#[derive(Clone, Copy)]
-pub struct Violation {
-    pub requirement: Requirement,
-    /// The operation that has the requirement.
-    pub origin: Span,
-    /// That operation, or the call that leads to it, in the function in which invocations part ways.
-    pub place: Span,
-}
-
-#[derive(Default)]
-pub struct Findings {
-    pub violations: Vec<Violation>,
-    /// The loads from the workgroup's memory on which a requirement in their own function depends.
-    pub shared_loads: Vec<(FunctionId, Inst)>,
-}
-
-/// Finds which of `requirements` are not met. Each function is read once, and its callers use its summary.
-pub fn analyze(module: &Module, requirements: &Requirements) -> Result<Findings> {
-    let mut findings = Findings::default();
-    if requirements.is_empty() {
-        return Ok(findings);
+/// Adds the requirements that fail in a function to `findings`. `summaries` has those of its callees.
+pub fn summarize(
+    module: &Module,
+    id: FunctionId,
+    requirements: &Requirements,
+    summaries: &SideTable<FunctionId, Summary>,
+    findings: &mut Findings,
+) -> Summary {
+    let function = &module.functions[id];
+    let mut graph = Graph::new(module, function, id, requirements, summaries);
+    if graph.block(function.body, START).is_some() {
+        graph.leave(START);
     }
-    let mut summaries = SideTable::default();
-    for id in module.callees_first(module.functions.handles())? {
-        let function = &module.functions[id];
-        let mut graph = Graph::new(module, function, id, requirements, &summaries);
-        if graph.block(function.body, START).is_some() {
-            graph.leave(START);
-        }
-        summaries[id] = graph.summarize(&mut findings);
-    }
-    Ok(findings)
+    graph.summarize(findings)
 }
 
 /// A loop or switch, or the function, with the nodes at which control leaves it.
