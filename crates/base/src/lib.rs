@@ -14,7 +14,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Fix, Note, Result, Severity};
 pub use handle::{Arena, Handle, SideTable};
 pub use interner::{Interner, Symbol};
 pub use paged::PagedArena;
-pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet, FxHasher};
 pub use source::{File, FileId, Location, SourceMap, Span};
 pub use spelling::{closest, word_hash, word_length};
 pub use warning::Warning;

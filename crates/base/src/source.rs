@@ -66,10 +66,9 @@ impl File {
     fn line_of(&self, position: u32) -> (u32, usize) {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0)
-                .chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1))
-                .collect()
+            let is_last_of_ending = |&at: &usize| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n');
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_last_of_ending);
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= position - self.start) - 1;
         (line as u32, starts[line] as usize)

@@ -43,8 +43,12 @@ impl<'a> Progress<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Option<&'a [Declaration<'a>]> {
         diagnostics.repeat(&self.parser_warnings);
-        self.file.tree.reserve_for(unit.tokens.len());
-        parse::parse(unit, &mut self.memory, arena, &mut self.file, stage, diagnostics)
+        let count = unit.tokens.len();
+        let declarations = parse::parse(unit, &mut self.memory, arena, &mut self.file, stage, diagnostics);
+        // These can now have the memory of the tokens.
+        self.file.tree.reserve_for(count);
+        self.file.scopes.reserve_for(count);
+        declarations
     }
 
     pub fn checker<'c>(&'c mut self, diagnostics: &'c mut Diagnostics) -> Checker<'c, 'a> {

@@ -158,6 +158,18 @@ pub fn modern_name<'n>(name: &'n str, options: &Options) -> &'n str {
 }
 
 pub fn class_named(name: &str) -> Option<u32> {
+    // The parser asks this of every word. For each first letter, a bit for each length spares most the search.
+    const LENGTHS: [u64; 256] = {
+        let (mut lengths, mut rest) = ([0; 256], CLASSES);
+        while let [(name, _), others @ ..] = rest {
+            lengths[name.as_bytes()[0] as usize] |= 1 << name.len();
+            rest = others;
+        }
+        lengths
+    };
+    if LENGTHS[usize::from(*name.as_bytes().first()?)] >> (name.len() % 64) & 1 == 0 {
+        return None;
+    }
     CLASSES.iter().position(|&(known, _)| known == name).map(|class| class as u32)
 }
 

@@ -16,6 +16,10 @@ pub fn remove_dead_code(module: &mut Module) -> Result<()> {
             module.functions[id] = function;
         }
     }
+    // Looking for calls would take another walk.
+    if module.functions.len() == 1 && !module.entry_points.is_empty() {
+        return Ok(());
+    }
     module.remove_unused_functions()
 }
 

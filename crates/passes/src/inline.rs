@@ -85,6 +85,7 @@ fn inline_in_block(
                 }
                 steps.extend(std::mem::take(&mut b.function.blocks[copy]).into_iter().rev().map(Step::Visit));
             }
+            _ if !b.function.nests(inst) => b.place(inst),
             op => {
                 b.place(inst);
                 for child in b.function.children(inst) {

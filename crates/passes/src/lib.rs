@@ -63,6 +63,8 @@ enum Change {
     None,
     /// It has only put values in the place of equal ones, and their users have seen that.
     Forwarded,
+    /// As before, but some operands may have lost their last user.
+    Simplified,
     /// Going over the function again may find more.
     Reshaped,
 }

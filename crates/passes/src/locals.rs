@@ -6,22 +6,39 @@ use spirv::SourceLanguage;
 
 /// The locals whose address goes nowhere but into plain loads and stores, so that their values can be tracked.
 pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bool> {
-    let mut whole = SideTable::with_len(function.locals.len());
-    for (local, data) in function.locals.iter() {
-        whole[local] = module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
-    }
-    if function.locals.is_empty() {
-        return whole;
-    }
-    for inst in function.walk() {
-        let data = &function[inst];
-        let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
-        let escaping = &function.operands(inst)[usize::from(is_access)..];
-        for local in escaping.iter().filter_map(|operand| operand.as_local()) {
-            whole[local] = false;
+    let mut whole = WholeLocals::new(module, function);
+    if !function.locals.is_empty() {
+        for inst in function.walk() {
+            whole.note(function, inst);
         }
     }
-    whole
+    whole.0
+}
+
+/// Finds [`whole_locals`] in a walk that has other work too.
+pub(crate) struct WholeLocals(pub SideTable<Local, bool>);
+
+impl WholeLocals {
+    pub fn new(module: &Module, function: &Function) -> Self {
+        let mut whole = SideTable::with_len(function.locals.len());
+        for (local, data) in function.locals.iter() {
+            whole[local] = module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
+        }
+        Self(whole)
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, function: &Function, inst: Inst) {
+        for (position, operand) in function.operands(inst).iter().enumerate() {
+            if let &Value::Local(local) = operand {
+                let data = &function[inst];
+                let is_access = matches!(data.op, Op::Load | Op::Store) && position == 0;
+                if !is_access || data.attributes.flags.contains(Flags::VOLATILE) {
+                    self.0[local] = false;
+                }
+            }
+        }
+    }
 }
 
 /// The locals that `construct` might write, sorted.

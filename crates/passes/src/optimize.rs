@@ -142,6 +142,7 @@ pub fn merge_values(module: &mut Module) -> Result<()> {
 /// Runs the passes on one function until they find nothing more.
 pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
     let mut change = Change::Reshaped;
+    let mut may_have_dead = true;
     for _ in 0..MOST_ROUNDS {
         // A forwarded value may be the index that lets a local be split.
         let is_reshaped = flow::tidy(b.function) | split::split(b, &|_, _| true)?;
@@ -150,12 +151,16 @@ pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
         }
         change = propagate(b, &|_, _| true, unrolling)?;
         dead::sweep(b.module, b.function);
-        change = change.max(simplify::simplify(b));
+        let simplified = simplify::simplify(b);
+        may_have_dead = simplified >= Change::Simplified;
+        change = change.max(simplified);
         if !is_reshaped && change == Change::None {
             break;
         }
     }
-    dead::sweep(b.module, b.function);
+    if may_have_dead {
+        dead::sweep(b.module, b.function);
+    }
     Ok(())
 }
 

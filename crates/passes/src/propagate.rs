@@ -94,7 +94,7 @@ impl Propagator<'_, '_> {
         Ok(is_open)
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, inst: Inst) -> Result<()> {
         if !self.b.is_reachable() {
             return Ok(());
@@ -113,12 +113,23 @@ impl Propagator<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn visit_all(&mut self, insts: &[Inst]) -> Result<()> {
+        for &inst in insts {
+            self.visit(inst)?;
+        }
+        Ok(())
+    }
+
     /// Notes what `inst` does to the locals. Returns the value that replaces it, if there is one.
+    #[inline(always)]
     fn instruction(&mut self, inst: Inst) -> Option<Value> {
         let op = self.b.function[inst].op;
         let ty = self.b.function[inst].ty;
         match (op, self.b.function.operands(inst)) {
             (Op::Member(_) | Op::Element, _) => {}
+            // The commonest arithmetic folds only on constants.
+            (Op::Add | Op::Sub | Op::Mul | Op::Div, [Value::Inst(_), _] | [_, Value::Inst(_)]) => {}
             (Op::Load, &[pointer]) => return self.load(inst, pointer),
             (Op::Store, &[Value::Local(local), value]) => self.set(local, Content::Known(value)),
             (Op::Break(target), _) => self.leave(target),
@@ -169,6 +180,7 @@ impl Propagator<'_, '_> {
             (Content::Undefined, _) if !crate::route::holds_resource(self.b.module, self.b.function[inst].ty) => {
                 Some(self.b.module.undefined(self.b.function[inst].ty).into())
             }
+            (Content::Known(whole), _) if pointer == root => Some(whole),
             (Content::Known(whole), _) => self.part(whole, root, pointer),
             // Until the next store, later loads give what this one does.
             (_, Value::Local(local)) => {
@@ -179,12 +191,10 @@ impl Propagator<'_, '_> {
         }
     }
 
-    /// What `pointer` leads to, given that its `root` holds `whole`.
+    /// What `pointer` leads to, given that its `root`, of which it is a part, holds `whole`.
+    #[inline(never)]
     fn part(&mut self, whole: Value, root: Value, pointer: Value) -> Option<Value> {
         let function = &*self.b.function;
-        if pointer == root {
-            return Some(whole);
-        }
         let mut steps = SmallVec::<[(Op, Option<Value>); 4]>::new();
         let mut at = pointer;
         while at != root
@@ -234,6 +244,7 @@ impl Propagator<'_, '_> {
     }
 
     /// Notes a way out of `construct` from here.
+    #[inline(never)]
     fn leave(&mut self, construct: Inst) {
         let Some(join) = self.joins.iter_mut().rfind(|join| join.construct == construct) else { return };
         let is_visible = |value: Value| {
@@ -260,13 +271,11 @@ impl Propagator<'_, '_> {
     }
 
     /// Rewrites each block of `inst` from the contents before it, and goes on with what all its ways out agree on.
+    #[inline(never)]
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
             self.change = Change::Reshaped;
-            for inst in insts {
-                self.visit(inst)?;
-            }
-            return Ok(());
+            return self.visit_all(&insts);
         }
         let op = self.b.function[inst].op;
         let mark = self.log.len();

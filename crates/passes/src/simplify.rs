@@ -1,12 +1,12 @@
 //! Computes each value once, applies [`algebra`], loads only the parts that are used, and turns a
 //! branch that only picks values into selections.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
-use base::{HashMap, SideTable};
-use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Value};
+use base::{FxHasher, Handle, HashMap, SideTable};
+use ir::{Block, Builder, Effect, Flags, Function, Inst, Local, Op, Type, Value};
 
-use crate::locals::is_immutable;
+use crate::locals::{WholeLocals, is_immutable};
 use crate::{Change, algebra};
 
 /// How many operations of a branch may be done whether or not it is taken.
@@ -15,16 +15,17 @@ const MOST_SPECULATED: usize = 3;
 /// One walk over the function. What it replaces is left for [`dead`](crate::dead).
 pub(crate) fn simplify(b: &mut Builder<'_>) -> Change {
     let mut used_whole = SideTable::with_len(b.function.insts.len());
+    let mut whole_locals = WholeLocals::new(b.module, b.function);
     let mut count = 0;
     for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
         count += 1;
         for used in b.function.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
             used_whole[used] = true;
         }
+        whole_locals.note(b.function, inst);
     }
-    let body = b.function.body;
-    let whole_locals = crate::whole_locals(b.module, b.function);
-    let available = HashMap::with_capacity_and_hasher(count / 2, Default::default());
+    let (body, whole_locals) = (b.function.body, whole_locals.0);
+    let available = HashMap::with_capacity_and_hasher(count, Default::default());
     let mut simplifier =
         Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), change: Change::None };
     simplifier.block(body);
@@ -33,6 +34,58 @@ pub(crate) fn simplify(b: &mut Builder<'_>) -> Change {
 
 /// A hash of what an instruction computes. Two that collide only miss each other.
 type Key = u64;
+
+/// What an instruction computes.
+#[derive(PartialEq)]
+struct Identity<'a> {
+    op: Op,
+    ty: Type,
+    flags: Flags,
+    /// The operands of a commutative operation, in order, or else all in `rest`.
+    pair: Option<[u64; 2]>,
+    rest: &'a [Value],
+}
+
+impl<'a> Identity<'a> {
+    #[inline(always)]
+    fn of(function: &'a Function, inst: Inst) -> Self {
+        let data = &function[inst];
+        let (pair, rest) = match *function.operands(inst) {
+            [left, right] if algebra::is_commutative(data.op) => {
+                let [left, right] = [bits(left), bits(right)];
+                (Some([left.min(right), left.max(right)]), &[][..])
+            }
+            ref all => (None, all),
+        };
+        Self { op: data.op, ty: data.ty, flags: data.attributes.flags, pair, rest }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Key {
+        let mut hasher = FxHasher::default();
+        (self.op, self.ty, self.flags).hash(&mut hasher);
+        if let Some([low, high]) = self.pair {
+            (low, high).hash(&mut hasher);
+        }
+        for &operand in self.rest {
+            hasher.write_u64(bits(operand));
+        }
+        hasher.finish()
+    }
+}
+
+/// A number that no other value has.
+#[inline(always)]
+fn bits(value: Value) -> u64 {
+    let (kind, number) = match value {
+        Value::Inst(inst) => (0, inst.index() + 1),
+        Value::Const(constant) => (1, constant.index() + 1),
+        Value::Global(global) => (2, global.index() + 1),
+        Value::Local(local) => (3, local.index() + 1),
+        Value::Parameter(index) => (4, index as usize),
+    };
+    kind << 32 | number as u64
+}
 
 struct Simplifier<'a, 'b> {
     b: &'a mut Builder<'b>,
@@ -66,6 +119,7 @@ impl Simplifier<'_, '_> {
         self.open[block] = false;
     }
 
+    #[inline(never)]
     fn construct(&mut self, inst: Inst) {
         for &child in &self.b.function.children(inst) {
             self.block(child);
@@ -93,13 +147,23 @@ impl Simplifier<'_, '_> {
         if matches!(data.op, Op::Member(_) | Op::Element | Op::Load) {
             return Some((self.earlier_twin(inst)?, Change::Forwarded));
         }
+        // No identity applies to the commonest arithmetic.
+        if let (Op::Add | Op::Sub | Op::Mul | Op::Div, &[left @ Value::Inst(_), right @ Value::Inst(_)]) =
+            (data.op, b.function.operands(inst))
+            && left != right
+        {
+            return Some((self.earlier_twin(inst)?, Change::Forwarded));
+        }
         let operands = b.function.copy_operands(inst);
         let simpler = b
             .simplify(data.op, data.ty, &operands)
             .or_else(|| algebra::reduce(b, inst, &operands))
             .or_else(|| self.narrowed(inst));
         match simpler {
-            Some(value) => Some((value, Change::Reshaped)),
+            // A constant, or the parts of a composite, may settle a branch or an index, by way of a local.
+            Some(value @ Value::Const(_)) => Some((value, Change::Reshaped)),
+            Some(value) if !data.ty.is_scalar() => Some((value, Change::Reshaped)),
+            Some(value) => Some((value, Change::Simplified)),
             None => Some((self.earlier_twin(inst)?, Change::Forwarded)),
         }
     }
@@ -108,22 +172,11 @@ impl Simplifier<'_, '_> {
     fn earlier_twin(&mut self, inst: Inst) -> Option<Value> {
         let function = &*self.b.function;
         let here = (inst, self.b.open_block());
-        let identity = |inst: Inst| {
-            let data = &function[inst];
-            let operands = function.operands(inst);
-            let (pair, rest) = match *operands {
-                [left, right] if algebra::is_commutative(data.op) => {
-                    (Some([left.min(right), left.max(right)]), &[][..])
-                }
-                _ => (None, operands),
-            };
-            (data.op, data.ty, data.attributes.flags, pair, rest)
-        };
-        let own = identity(inst);
-        let key = self.available.hasher().hash_one(own);
+        let own = Identity::of(function, inst);
+        let key = own.key();
         let known = self.available.entry(key).or_insert(here);
         let (twin, block) = *known;
-        if twin != inst && self.open[block] && identity(twin) == own {
+        if twin != inst && self.open[block] && Identity::of(function, twin) == own {
             return Some(twin.into());
         }
         *known = here;

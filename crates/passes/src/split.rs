@@ -6,22 +6,30 @@
 //! %all = load $light            =>   %all = construct(load $light_color, load $light_range)
 //! ```
 
-use base::{HashMap, Result, SideTable};
+use base::{Arena, Handle, HashMap, Result, SideTable};
 use ir::{Builder, Flags, Inst, Local, Module, Op, Rewrite, Type, Value};
 
 /// A longer array stays whole.
 pub const MOST_PARTS: u32 = 128;
 
+type Wanted<'a> = &'a dyn Fn(&Module, Type) -> bool;
+
 /// Splits the locals whose types `wanted` accepts, to any depth.
-pub fn split(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Result<bool> {
-    let mut changed = false;
-    while let Some(chosen) = splittable(b, wanted) {
-        let mut parts = HashMap::default();
-        let is_access = |op| matches!(op, Op::Load | Op::Store | Op::Member(_) | Op::Element);
-        b.rewrite_only(is_access, |b, inst| Ok(rewrite(b, inst, &chosen, &mut parts)))?;
-        changed = true;
+pub fn split(b: &mut Builder<'_>, wanted: Wanted<'_>) -> Result<bool> {
+    let is_scalar = |local: &ir::LocalData| b.module.types.pointee(local.ty).is_scalar();
+    if b.function.locals.values().all(is_scalar) {
+        return Ok(false);
     }
-    Ok(changed)
+    let mut splitter = Splitter { wanted, uses: Uses::of(b), chosen: SideTable::default(), parts: HashMap::default() };
+    for local in b.function.locals.handles() {
+        splitter.choose(b, local, Place::from_index(local.index()));
+    }
+    if splitter.chosen.is_empty() {
+        return Ok(false);
+    }
+    let is_access = |op| matches!(op, Op::Load | Op::Store | Op::Member(_) | Op::Element);
+    b.rewrite_only(is_access, |b, inst| Ok(splitter.rewrite(b, inst)))?;
+    Ok(true)
 }
 
 /// The part that `inst` points to, if it is an access by a known index.
@@ -37,102 +45,166 @@ fn known_part(b: &Builder<'_>, inst: Inst) -> Option<(Value, u32)> {
     }
 }
 
-/// The locals to split by one level, if there are any.
-fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option<SideTable<Local, bool>> {
-    let function = &*b.function;
-    if function
-        .locals
-        .values()
-        .all(|local| b.module.types.pointee(local.ty).is_scalar())
-    {
-        return None;
-    }
-    // A local gains if a part of it is reached, or if it holds a resource. Any other use of its address fixes it.
-    let count = function.locals.len();
-    let [mut gains, mut is_fixed, mut is_accessed] = [(); 3].map(|()| SideTable::<Local, bool>::with_len(count));
-    for inst in function.walk() {
-        let data = &function[inst];
-        let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
-        let mut operands = function.operands(inst);
-        if is_access && let Some(&Value::Local(local)) = operands.split_off_first() {
-            is_accessed[local] = true;
-        }
-        for &operand in operands {
-            match operand {
-                Value::Local(local) if known_part(b, inst).is_some() => gains[local] = true,
-                Value::Local(local) => is_fixed[local] = true,
-                // A lane has no local of its own, so a pointer to one can only be loaded from and stored to.
-                Value::Inst(source) if matches!(function[source].op, Op::Element) => {
-                    if let whole @ Value::Local(local) = function.operands(source)[0] {
-                        is_fixed[local] |= b.pointee(whole).is_vector();
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-    let mut any = false;
-    for local in function.locals.handles() {
-        let ty = b.pointee(local.into());
-        if !(gains[local] || is_accessed[local] && crate::route::holds_resource(b.module, ty)) {
-            continue;
-        }
-        let most = if b.module.types.is_array(ty) { MOST_PARTS } else { u32::MAX };
-        gains[local] = !is_fixed[local]
-            && b.module.fixed_part_count(ty).is_some_and(|count| count <= most)
-            && wanted(b.module, ty);
-        any |= gains[local];
-    }
-    any.then_some(gains)
+base::handle! {
+    /// A local, or a part of one that known indices lead to. The locals come first, in their order.
+    struct Place;
 }
 
-/// Turns an access to one of the `chosen` locals into accesses to its `parts`, which are made as they are needed.
-fn rewrite(
-    b: &mut Builder<'_>,
-    inst: Inst,
-    chosen: &SideTable<Local, bool>,
-    parts: &mut HashMap<(Local, u32), Value>,
-) -> Rewrite {
-    let op = b.function[inst].op;
-    let Some(&first) = b.function.operands(inst).first() else { return Rewrite::Keep };
-    let stored = (op == Op::Store).then(|| b.function.operands(inst)[1]);
-    // A split local has no pointers to its parts left, so this can only be one to a vector's lane.
-    if let Value::Inst(access) = first
-        && let Some((vector @ Value::Local(local), lane)) = known_part(b, access)
-        && chosen[local]
-    {
-        let whole = b.load(vector);
-        let Some(value) = stored else { return Rewrite::Replace(b.extract(whole, lane)) };
-        let updated = b.op(Op::Insert(lane), &[whole, value]);
-        b.store(vector, updated);
-        return Rewrite::Remove;
-    }
-    let Some(local) = first.as_local().filter(|&local| chosen[local]) else { return Rewrite::Keep };
-    let ty = b.pointee(first);
-    if ty.is_vector() {
-        return if op == Op::Element { Rewrite::Remove } else { Rewrite::Keep };
-    }
-    let mut part =
-        |b: &mut Builder<'_>, index: u32| *parts.entry((local, index)).or_insert_with(|| new_part(b, local, index));
-    match (known_part(b, inst), stored) {
-        (Some((_, index)), _) => Rewrite::Replace(part(b, index)),
-        (None, None) => Rewrite::Replace(b.construct_with(ty, |b, index| {
-            let pointer = part(b, index);
-            b.load(pointer)
-        })),
-        (None, Some(value)) => {
-            for index in 0..b.module.part_count(ty).unwrap_or(0) {
-                let pointer = part(b, index);
-                let value = b.extract(value, index);
-                b.store(pointer, value);
+#[derive(Clone, Copy, Default)]
+struct Use {
+    /// A known part of it is reached.
+    has_parts: bool,
+    /// It is loaded or stored whole.
+    is_accessed: bool,
+    /// Its address is used in any other way.
+    is_fixed: bool,
+}
+
+/// How a function uses its places.
+struct Uses {
+    places: Arena<Place, Use>,
+    parts: HashMap<(Place, u32), Place>,
+}
+
+impl Uses {
+    fn of(b: &Builder<'_>) -> Self {
+        let function = &*b.function;
+        let mut uses = Self { places: Arena::default(), parts: HashMap::default() };
+        for _ in function.locals.handles() {
+            uses.places.push(Use::default());
+        }
+        let mut pointers = SideTable::<Inst, Option<Place>>::default();
+        for inst in function.walk() {
+            for (position, &operand) in function.operands(inst).iter().enumerate() {
+                let place = match operand {
+                    Value::Local(local) => Place::from_index(local.index()),
+                    Value::Inst(pointer) if let Some(place) = pointers[pointer] => place,
+                    _ => continue,
+                };
+                let data = &function[inst];
+                let is_access = matches!(data.op, Op::Load | Op::Store) && position == 0;
+                if is_access && !data.attributes.flags.contains(Flags::VOLATILE) {
+                    uses.places[place].is_accessed = true;
+                } else if let Some((_, index)) = known_part(b, inst) {
+                    uses.places[place].has_parts = true;
+                    pointers[inst] = Some(uses.part(place, index));
+                } else {
+                    uses.places[place].is_fixed = true;
+                }
             }
-            Rewrite::Remove
+        }
+        uses
+    }
+
+    fn part(&mut self, whole: Place, index: u32) -> Place {
+        *self
+            .parts
+            .entry((whole, index))
+            .or_insert_with(|| self.places.push(Use::default()))
+    }
+
+    /// A lane has no local of its own, so a pointer to one can only be loaded from and stored to.
+    fn has_fixed_lane(&self, vector: Place, lanes: u32) -> bool {
+        (0..lanes).any(|lane| self.parts.get(&(vector, lane)).is_some_and(|&part| self.places[part].is_fixed))
+    }
+}
+
+struct Splitter<'a> {
+    wanted: Wanted<'a>,
+    uses: Uses,
+    /// The place of each local that is split.
+    chosen: SideTable<Local, Option<Place>>,
+    /// The locals for their parts, which are made as they are needed.
+    parts: HashMap<(Local, u32), Local>,
+}
+
+impl Splitter<'_> {
+    /// Settles whether `local`, which stands for `place`, is split. It gains if a part is reached or is a resource.
+    fn choose(&mut self, b: &Builder<'_>, local: Local, place: Place) {
+        let Use { has_parts, is_accessed, is_fixed } = self.uses.places[place];
+        if is_fixed || !has_parts && !is_accessed {
+            return;
+        }
+        let ty = b.pointee(local.into());
+        let most = if b.module.types.is_array(ty) { MOST_PARTS } else { u32::MAX };
+        if (has_parts || crate::route::holds_resource(b.module, ty))
+            && b.module.fixed_part_count(ty).is_some_and(|count| count <= most)
+            && !(ty.is_vector() && self.uses.has_fixed_lane(place, ty.lanes()))
+            && (self.wanted)(b.module, ty)
+        {
+            self.chosen[local] = Some(place);
+        }
+    }
+
+    /// The local for a part of `local`, which has been chosen and stands for `whole`.
+    fn part(&mut self, b: &mut Builder<'_>, (local, whole): (Local, Place), index: u32) -> Local {
+        if let Some(&part) = self.parts.get(&(local, index)) {
+            return part;
+        }
+        let part = new_part(b, local, index);
+        self.parts.insert((local, index), part);
+        let place = self.uses.part(whole, index);
+        self.uses.places[place].is_accessed |= self.uses.places[whole].is_accessed;
+        self.choose(b, part, place);
+        part
+    }
+
+    /// `local` with its place, if it is replaced by its parts. A chosen vector stays whole.
+    fn as_split(&self, b: &Builder<'_>, local: Local) -> Option<(Local, Place)> {
+        let place = self.chosen[local]?;
+        (!b.pointee(local.into()).is_vector()).then_some((local, place))
+    }
+
+    /// Turns an access to a chosen local into accesses to its parts.
+    fn rewrite(&mut self, b: &mut Builder<'_>, inst: Inst) -> Rewrite {
+        let op = b.function[inst].op;
+        let Some(&first) = b.function.operands(inst).first() else { return Rewrite::Keep };
+        let stored = (op == Op::Store).then(|| b.function.operands(inst)[1]);
+        // A split local has no pointers to its parts left, so this can only be one to a vector's lane.
+        if let Value::Inst(access) = first
+            && let Some((vector @ Value::Local(local), lane)) = known_part(b, access)
+            && self.chosen[local].is_some()
+        {
+            let whole = b.load(vector);
+            let Some(value) = stored else { return Rewrite::Replace(b.extract(whole, lane)) };
+            let updated = b.op(Op::Insert(lane), &[whole, value]);
+            b.store(vector, updated);
+            return Rewrite::Remove;
+        }
+        let Some(local) = first.as_local().filter(|&local| self.chosen[local].is_some()) else { return Rewrite::Keep };
+        let Some(split) = self.as_split(b, local) else {
+            return if op == Op::Element { Rewrite::Remove } else { Rewrite::Keep };
+        };
+        match (known_part(b, inst), stored) {
+            (Some((_, index)), _) => Rewrite::Replace(self.part(b, split, index).into()),
+            (None, None) => Rewrite::Replace(self.load(b, local)),
+            (None, Some(value)) => {
+                self.store(b, local, value);
+                Rewrite::Remove
+            }
+        }
+    }
+
+    fn load(&mut self, b: &mut Builder<'_>, local: Local) -> Value {
+        let Some(split) = self.as_split(b, local) else { return b.load(local.into()) };
+        b.construct_with(b.pointee(local.into()), |b, index| {
+            let part = self.part(b, split, index);
+            self.load(b, part)
+        })
+    }
+
+    fn store(&mut self, b: &mut Builder<'_>, local: Local, value: Value) {
+        let Some(split) = self.as_split(b, local) else { return b.store(local.into(), value) };
+        for index in 0..b.module.part_count(b.pointee(local.into())).unwrap_or(0) {
+            let part = self.part(b, split, index);
+            let value = b.extract(value, index);
+            self.store(b, part, value);
         }
     }
 }
 
 /// A local for one part of `local`, named after both where both have names.
-fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Value {
+fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Local {
     let ty = b.pointee(local.into());
     let whole = &b.function.locals[local];
     let member = b.module.types.members(ty).get(index as usize);
@@ -146,5 +218,5 @@ fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Value {
     let part = b.local(name, b.module.types.part(ty, index).unwrap_or_default());
     b.function.locals[part].relaxed = relaxed;
     b.describe_part(part, local, index);
-    part.into()
+    part
 }

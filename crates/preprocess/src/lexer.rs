@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base::{Interner, Span, Symbol, word_length};
+use memchr::{memchr, memchr2, memchr3};
 
 use crate::{Language, Punctuation, Token, TokenKind};
 
@@ -108,6 +109,15 @@ impl Lexer {
             let (kind, end) = match first {
                 b' ' | b'\t' => {
                     start += 1;
+                    while let Some(b' ' | b'\t') = bytes.get(start) {
+                        start += 1;
+                    }
+                    continue;
+                }
+                b'/' if second == b'/'
+                    && let Some(end) = simple_line_end(bytes, start + 2) =>
+                {
+                    start = end;
                     continue;
                 }
                 b'\r' if second == b'\n' => {
@@ -125,6 +135,10 @@ impl Lexer {
                         break;
                     }
                     (TokenKind::Word(interner.intern(&text[start..end])), end)
+                }
+                b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' if second != b'\\' => {
+                    let Some(punctuation) = Punctuation::from_text(&[first]) else { break };
+                    (TokenKind::Punctuation(punctuation), start + 1)
                 }
                 b'0'..=b'9' => {
                     let Some(end) = simple_number_end(bytes, start) else { break };
@@ -207,6 +221,13 @@ impl Lexer {
     }
 
     pub fn skip_line(&mut self) {
+        // Only a comment or a splice can carry a line past its end.
+        let rest = &self.text.as_bytes()[self.at..];
+        if let Some(length) = memchr2(b'\n', b'\r', rest)
+            && memchr2(b'/', b'\\', &rest[..length]).is_none()
+        {
+            self.advance(length);
+        }
         loop {
             self.take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'"' | b'\'' | b'/' | b'\\'));
             self.skip_space();
@@ -324,7 +345,7 @@ impl Lexer {
 
     fn line_comment(&mut self) {
         loop {
-            self.take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'\\'));
+            self.take_until(|rest| memchr3(b'\n', b'\r', b'\\', rest));
             if !self.eat(b'\\') {
                 return;
             }
@@ -336,7 +357,7 @@ impl Lexer {
         self.advance(1);
         self.advance(1);
         loop {
-            self.take_while(|byte| byte != b'*');
+            self.take_until(|rest| memchr(b'*', rest));
             if !self.eat(b'*') {
                 self.open_comment = Some(Span::new(start, start + 2));
                 return;
@@ -392,6 +413,17 @@ impl Lexer {
         }
     }
 
+    /// Like [`Self::take_while`] for long runs, whose end `find` gives.
+    fn take_until(&mut self, find: impl Fn(&[u8]) -> Option<usize>) {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            match find(rest).unwrap_or(rest.len()) {
+                0 => return,
+                length => self.advance(length),
+            }
+        }
+    }
+
     #[inline]
     fn advance(&mut self, bytes: usize) {
         self.end = self.at + bytes;
@@ -415,6 +447,12 @@ fn is_simple(byte: &u8) -> bool {
     byte.is_ascii() && *byte != b'\\'
 }
 
+/// Where the line ends, unless it has a backslash.
+fn simple_line_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let end = start + memchr3(b'\n', b'\r', b'\\', &bytes[start..])?;
+    (bytes[end] != b'\\').then_some(end)
+}
+
 /// Where a number such as `12u` or `0.5f` ends, unless an exponent's sign or `#INF` may go on with it.
 #[inline]
 fn simple_number_end(bytes: &[u8], start: usize) -> Option<usize> {
@@ -433,7 +471,7 @@ fn simple_number_end(bytes: &[u8], start: usize) -> Option<usize> {
 fn simple_punctuation(first: u8, second: u8, third: Option<&u8>) -> Option<(Punctuation, usize)> {
     let is_alone = match (first, second) {
         (_, b'\\') | (b'#', _) | (b'.', b'0'..=b'9' | b'.') | (b'/', b'/' | b'*') | (b'^', b'^') => return None,
-        (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'.', _) => true,
+        (b'.', _) => true,
         _ => !second.is_ascii_punctuation(),
     };
     if !is_alone && let Some(double) = Punctuation::from_text(&[first, second]) {

@@ -97,7 +97,8 @@ impl<'a> Macros<'a> {
     /// Whether `name` is known not to be a macro.
     #[inline]
     pub fn is_plain(&self, name: Symbol) -> bool {
-        self.table[name].is_settled && self.table[name].definition.is_none()
+        let entry = &self.table[name];
+        entry.is_settled && entry.definition.is_none()
     }
 
     #[inline]
@@ -166,10 +167,14 @@ impl<'a> Macros<'a> {
     }
 
     /// Gives `name` the meaning that a change or else the language has for it, unless it has been met before.
+    #[inline]
     pub fn settle(&mut self, name: Symbol, interner: &mut Interner) {
-        if std::mem::replace(&mut self.table[name].is_settled, true) {
-            return;
+        if !std::mem::replace(&mut self.table[name].is_settled, true) {
+            self.meet(name, interner);
         }
+    }
+
+    fn meet(&mut self, name: Symbol, interner: &mut Interner) {
         if let Some(change) = self.changes.get(&interner[name]) {
             if let Change { definition: Some(text), span, .. } = change.clone() {
                 self.set_by_text(name, &text, span, interner);

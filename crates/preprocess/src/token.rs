@@ -88,7 +88,7 @@ macro_rules! punctuation {
         }
 
         impl Punctuation {
-            #[inline]
+            #[inline(always)]
             pub(crate) fn from_text(text: &[u8]) -> Option<Self> {
                 Some(match text {
                     $($text => Self::$name,)*

@@ -1,6 +1,6 @@
 //! Nested scopes of names. A scope outlives its text, so a namespace or a template can be entered again.
 
-use base::{Handle, HashMap, PagedArena, Span, Symbol};
+use base::{Handle, HashMap, PagedArena, SideTable, Span, Symbol};
 use smallvec::SmallVec;
 
 base::handle! {
@@ -25,19 +25,36 @@ fn bit(name: Symbol) -> u64 {
 pub struct Scopes<T> {
     scopes: PagedArena<Scope, ScopeData>,
     names: HashMap<(Scope, Symbol), T>,
+    /// Whether any scope has the name. Those of built-in types and functions seldom are in one.
+    is_defined: SideTable<Symbol, bool>,
     /// Where the names are declared. Only a run that serves an editor says.
     places: HashMap<(Scope, Symbol), Span>,
 }
 
 impl<T> Default for Scopes<T> {
     fn default() -> Self {
-        Self { scopes: PagedArena::default(), names: HashMap::default(), places: HashMap::default() }
+        Self {
+            scopes: PagedArena::default(),
+            names: HashMap::default(),
+            is_defined: SideTable::default(),
+            places: HashMap::default(),
+        }
     }
 }
 
 impl<T: Copy> Scopes<T> {
     pub fn add(&mut self, parent: Option<Scope>) -> Scope {
         self.scopes.push(ScopeData { parent, imports: SmallVec::new(), filter: 0 })
+    }
+
+    /// Makes room for the names that so many tokens usually declare.
+    pub fn reserve_for(&mut self, tokens: usize) {
+        self.names.reserve(tokens / 16);
+    }
+
+    /// Whether any scope has `name`.
+    pub fn has_anywhere(&self, name: Symbol) -> bool {
+        self.is_defined[name]
     }
 
     /// Makes the scopes cheaper to clone.
@@ -63,6 +80,7 @@ impl<T: Copy> Scopes<T> {
     /// Binds `name`, and returns what it meant in this very scope before.
     pub fn define(&mut self, scope: Scope, name: Symbol, entity: T) -> Option<T> {
         self.scopes[scope].filter |= bit(name);
+        self.is_defined[name] = true;
         self.names.insert((scope, name), entity)
     }
 
@@ -91,7 +109,12 @@ impl<T: Copy> Scopes<T> {
     }
 
     /// What `name` means where `scope` is the innermost.
+    #[inline]
     pub fn find(&self, scope: Scope, name: Symbol) -> Option<T> {
+        if self.is_defined[name] { self.search(scope, name) } else { None }
+    }
+
+    fn search(&self, scope: Scope, name: Symbol) -> Option<T> {
         let mut next = Some(scope);
         while let Some(scope) = next {
             let data = &self.scopes[scope];

@@ -253,6 +253,14 @@ impl VariableData {
         Self { name: name.into(), ty, storage, is_const: false, is_written: false, is_precise: false, span }
     }
 
+    fn purity(&self) -> Purity {
+        if let Storage::Constant(_) = self.storage {
+            Purity::Constant
+        } else {
+            Purity::Harmless
+        }
+    }
+
     /// How a parameter is passed; `In` for any other variable.
     pub fn direction(&self) -> Direction {
         if let Storage::Parameter(direction) = self.storage {
@@ -375,10 +383,7 @@ impl Tree {
     /// Adds an expression. An intrinsic counts as [`Purity::Writing`].
     pub fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> Result<Expr> {
         let purity = match kind {
-            ExprKind::Variable(variable) => match self.variables[variable].storage {
-                Storage::Constant(_) => Purity::Constant,
-                _ => Purity::Harmless,
-            },
+            ExprKind::Variable(variable) => self.variables[variable].purity(),
             ExprKind::Previous => Purity::Harmless,
             ExprKind::Dereference(_) | ExprKind::Texel(..) => Purity::Reading,
             ExprKind::Index(_, operand) if self[operand].purity != Purity::Constant => Purity::Reading,
@@ -393,6 +398,7 @@ impl Tree {
     }
 
     /// Adds an expression whose own `purity`, its operands' aside, the caller knows.
+    #[inline]
     pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
         let mut depth = 0;
         let leading = kind.leading_operand();
@@ -407,6 +413,18 @@ impl Tree {
         Ok(self.exprs.push(ExprData { kind, ty, span, purity, depth }))
     }
 
+    /// The expression that names `variable`.
+    #[inline]
+    pub fn read(&mut self, variable: Variable, span: Span) -> Result<Expr> {
+        limits::EXPRESSION_COUNT.check(self.exprs.len(), span)?;
+        let data = &self.variables[variable];
+        let (ty, purity) = (data.ty, data.purity());
+        Ok(self
+            .exprs
+            .push(ExprData { kind: ExprKind::Variable(variable), ty, span, purity, depth: 0 }))
+    }
+
+    #[inline]
     pub fn constant(&mut self, constant: ir::Const, ty: Type, span: Span) -> Expr {
         self.exprs
             .push(ExprData { kind: ExprKind::Constant(constant), ty, span, purity: Purity::Constant, depth: 0 })

@@ -199,6 +199,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     }
 
     fn write(mut self) -> Result<llvm::Body> {
+        self.body.insts.reserve(self.function.blocks.values().map(Vec::len).sum());
         for (index, &space) in (0..).zip(payloads::parameters(self.stage())) {
             let Some(global) = payloads::find(self.module, space) else { continue };
             let held = self.ty(self.module.pointer_of(global).pointee);

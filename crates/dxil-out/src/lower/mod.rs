@@ -47,10 +47,7 @@ fn rewrite(
             return Ok(Rewrite::Keep);
         }
         base::limits::FUNCTION_SIZE.check(b.function.insts.len() / EXPANSION, b.span)?;
-        lower(
-            b,
-            &Instruction { inst, op, ty, operands: Operands::from_slice(b.function.operands(inst)) },
-        )
+        lower(b, &Instruction { inst, op, ty, operands: b.function.copy_operands(inst) })
     })
 }
 

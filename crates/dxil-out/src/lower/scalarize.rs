@@ -53,7 +53,7 @@ fn lower(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &Instru
         _ if let Some(value) = matrices(b, op, ty, operands) => value,
         _ if let Some(value) = geometry(b, op, ty, operands) => value,
         _ if ty.is_vector() && is_lanewise(op) => each_part(b, ty, |b, lane| {
-            let lanes: Operands = operands.iter().map(|&operand| b.extract(operand, lane)).collect();
+            let lanes = lane_of_each(b, operands, lane);
             b.emit(op, ty.with_lanes(1), &lanes)
         }),
         _ => return Ok(None),
@@ -66,16 +66,28 @@ fn is_lanewise(op: Op) -> bool {
 }
 
 fn each_part(b: &mut Builder<'_>, ty: Type, mut part: impl FnMut(&mut Builder<'_>, u32) -> Value) -> Value {
-    let parts: Operands = (0..b.module.part_count(ty).unwrap_or(1)).map(|index| part(b, index)).collect();
+    let mut parts = Operands::new();
+    for index in 0..b.module.part_count(ty).unwrap_or(1) {
+        parts.push(part(b, index));
+    }
     assemble(b, ty, &parts)
 }
 
 /// `op` on each lane of `operands`, of which a scalar serves all lanes.
 fn lanewise(b: &mut Builder<'_>, op: Op, operands: &[Value]) -> Value {
     each_part(b, b.type_of(operands[0]), |b, lane| {
-        let lanes: Operands = operands.iter().map(|&operand| b.extract(operand, lane)).collect();
+        let lanes = lane_of_each(b, operands, lane);
         b.op(op, &lanes)
     })
+}
+
+#[inline]
+fn lane_of_each(b: &mut Builder<'_>, operands: &[Value], lane: u32) -> Operands {
+    let mut lanes = Operands::new();
+    for &operand in operands {
+        lanes.push(b.extract(operand, lane));
+    }
+    lanes
 }
 
 fn select(b: &mut Builder<'_>, condition: Value, accept: Value, reject: Value) -> Result<Value> {

@@ -70,11 +70,19 @@ impl RootSignature {
 /// The pieces between the commas that no parentheses enclose.
 fn split(text: &str) -> Result<Vec<&str>> {
     let mut depth = 0i64;
-    let is_separator = |character| {
-        depth += i64::from(character == '(') - i64::from(character == ')');
-        character == ',' && depth == 0
-    };
-    let mut items: Vec<&str> = text.split(is_separator).map(str::trim).collect();
+    let (mut items, mut start) = (Vec::new(), 0);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' => depth += 1,
+            b')' => depth -= 1,
+            b',' if depth == 0 => {
+                items.push(text[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    items.push(text[start..].trim());
     items.pop_if(|last| last.is_empty());
     if depth != 0 {
         return Err(error("the parentheses do not match"));
@@ -143,9 +151,16 @@ impl<'t> Clause<'t> {
     }
 
     fn take(&mut self, key: &str) -> Option<&'t str> {
-        let value_of = |item: &'t str| item.split_once('=').filter(|(name, _)| name.trim().eq_ignore_ascii_case(key));
+        let value_of = |item: &'t str| {
+            let (name, rest) = item.split_at_checked(key.len())?;
+            if name.eq_ignore_ascii_case(key) {
+                rest.trim_start().strip_prefix('=')
+            } else {
+                None
+            }
+        };
         let position = self.items.iter().position(|item| value_of(item).is_some())?;
-        value_of(self.items.remove(position)).map(|(_, value)| value.trim())
+        value_of(self.items.remove(position)).map(str::trim)
     }
 
     fn take_or(&mut self, key: &str, default: u32, read: impl FnOnce(&str) -> Result<u32>) -> Result<u32> {

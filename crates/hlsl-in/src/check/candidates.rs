@@ -49,6 +49,9 @@ fn functions_in(file: &Declarations<'_>, scope: Scope, name: Symbol, sets: &mut 
 /// The functions that an unqualified name means, with those declared beside the types of the `arguments`.
 pub fn visible_functions(c: &Checker<'_, '_>, name: Symbol, arguments: &[Expr]) -> Sets {
     let mut sets = Sets::new();
+    if !c.file.scopes.has_anywhere(name) {
+        return sets;
+    }
     // The innermost scope that has the name hides all others.
     let declares_it = |&scope: &Scope| c.file.scopes.members(scope, name).next().is_some();
     if let Some(scope) = c.file.scopes.outwards(c.scope).find(declares_it) {

@@ -15,12 +15,15 @@ use crate::objects::Kind;
 use crate::scalars;
 
 /// Converts implicitly.
+#[inline(always)]
 pub fn convert(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
+    if c.type_of(expr) == to { Ok(expr) } else { convert_other(c, expr, to) }
+}
+
+#[inline(never)]
+fn convert_other(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
     let from = c.type_of(expr);
     let span = c.file.tree[expr].span;
-    if from == to {
-        return Ok(expr);
-    }
     if conversion_cost(c.file, from, to).is_none() {
         return error(span, format!("`{}` cannot be converted to `{}`", c.spell(from), c.spell(to)));
     }
@@ -31,7 +34,7 @@ pub fn convert(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
             format!("implicit truncation from `{}` to `{}`", c.spell(from), c.spell(to)),
         );
     }
-    coerce(c.file, expr, to)
+    coerce_other(c.file, expr, to)
 }
 
 /// Converts explicitly.
@@ -99,11 +102,23 @@ fn objects_line_up(tree: &Tree, from: Type, to: Type) -> bool {
 }
 
 /// Makes a conversion that is known to be allowed.
+#[inline(always)]
 pub fn coerce(file: &mut Declarations<'_>, expr: Expr, to: Type) -> Result<Expr> {
+    if file.type_of(expr) == to { Ok(expr) } else { coerce_other(file, expr, to) }
+}
+
+#[inline(never)]
+fn coerce_other(file: &mut Declarations<'_>, expr: Expr, to: Type) -> Result<Expr> {
     let from = file.type_of(expr);
     let span = file.tree[expr].span;
-    if from == to {
-        return Ok(expr);
+    // Most conversions are of a literal, which is cheapest to fold here.
+    if let ExprKind::Constant(constant) = file.tree[expr].kind
+        && let Type::Numeric(base, shape) = to
+        && !shape.is_grid()
+        && let Some(number) = file.tree.module.as_number(constant)
+    {
+        let constant = file.tree.module.splat(ir::Type::vector(base.scalar, shape.count()), number);
+        return Ok(file.tree.constant(constant, to, span));
     }
     if to == Type::Void {
         return file.tree.add(ExprKind::Convert(expr), to, span);
@@ -142,15 +157,6 @@ pub fn coerce(file: &mut Declarations<'_>, expr: Expr, to: Type) -> Result<Expr>
             base = field_of(file, base, index, span)?;
         }
         return Ok(base);
-    }
-    // Most conversions are of a literal, which is cheapest to fold here.
-    if let ExprKind::Constant(constant) = file.tree[expr].kind
-        && let Type::Numeric(base, shape) = to
-        && !shape.is_grid()
-        && let Some(number) = file.tree.module.as_number(constant)
-    {
-        let constant = file.tree.module.splat(ir::Type::vector(base.scalar, shape.count()), number);
-        return Ok(file.tree.constant(constant, to, span));
     }
     file.tree.add(ExprKind::Convert(expr), to, span)
 }

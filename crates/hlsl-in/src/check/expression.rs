@@ -11,7 +11,7 @@ use super::member::{check_index, check_member, field_of};
 use super::name::{is_vulkan, look_up};
 use super::operator::{check_chain, check_conditional, check_step, check_unary};
 use super::types::resolve_type;
-use super::{Checker, hints};
+use super::{Checker, hints, index};
 use crate::declared::objects::object_of;
 use crate::declared::{Declarations, Entity};
 use crate::error::error;
@@ -35,7 +35,14 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
                 .tree
                 .add(ExprKind::String(attributes::string(c.interner, pieces)), Type::String, span)
         }
-        &Syntax::Word(name) => named_value(c, &name.into(), span),
+        &Syntax::Word(name) => match c.file.scopes.find(c.scope, name.symbol) {
+            // The commonest expression of all is spared the rules of paths.
+            Some(Entity::Variable(variable)) => {
+                index::name_use(c, None, name);
+                read_variable(c.file, variable, span)
+            }
+            _ => named_value(c, &name.into(), span),
+        },
         Syntax::Path(path) => named_value(c, path, span),
         Syntax::This => read_this(c, span),
         Syntax::Member(object, path) => {
@@ -125,11 +132,7 @@ pub fn read_this(c: &mut Checker<'_, '_>, span: Span) -> Result<Expr> {
 pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<Expr> {
     let name = c.text(path.last.name);
     match look_up(c, path)? {
-        Some(Entity::Variable(variable)) => match c.file.strings.get(&variable) {
-            // A string has no place at run time, so each use is the literal itself.
-            Some(&text) => Ok(text),
-            None => c.file.read(variable, span),
-        },
+        Some(Entity::Variable(variable)) => read_variable(c.file, variable, span),
         // The field may be one of a base, which `this` is then converted to.
         Some(Entity::Field(owner, index)) if c.body.this.is_some() => {
             let this = read_this(c, span)?;
@@ -156,6 +159,15 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
                 None => Err(hints::unknown(c, path.last.name, "name")),
             }
         }
+    }
+}
+
+#[inline]
+fn read_variable(file: &mut Declarations<'_>, variable: sema::Variable, span: Span) -> Result<Expr> {
+    match file.strings.get(&variable) {
+        // A string has no place at run time, so each use is the literal itself.
+        Some(&text) => Ok(text),
+        None => file.read(variable, span),
     }
 }
 

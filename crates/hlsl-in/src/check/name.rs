@@ -84,7 +84,13 @@ pub fn is_vulkan(interner: &Interner, path: &Path) -> bool {
 }
 
 /// The scope that the qualifiers of `path` name. `None` if it has none, or only a `vk` that the user never opened.
+#[inline]
 pub fn qualifying_scope(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Scope>> {
+    if path.is_unqualified() { Ok(None) } else { follow_qualifiers(c, path) }
+}
+
+#[inline(never)]
+fn follow_qualifiers(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Scope>> {
     let mut scope = path.is_global.then_some(c.file.global_scope);
     for segment in path.qualifiers {
         // Before `::`, a variable or a function hides nothing.

@@ -46,7 +46,9 @@ fn operation(operator: Punctuation) -> Option<Op> {
 
 /// An operation on operands that have been converted. One on literals is folded, and so stays a literal.
 pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
-    let expr = file.tree.add(ExprKind::Operation(op, operands.into()), ty, span)?;
+    let expr = file
+        .tree
+        .add(ExprKind::Operation(op, Arguments::from_slice(operands)), ty, span)?;
     if ty.flavor() != Flavor::Literal {
         return Ok(expr);
     }
@@ -221,6 +223,13 @@ fn check_arithmetic(
 ) -> Result<Expr> {
     let left_type = c.type_of(left);
     let right_type = c.type_of(right);
+    // Most arithmetic is on floats of one type, which nothing below would change.
+    if let Type::Numeric(Base { scalar: Scalar::F32, flavor: Flavor::Plain | Flavor::Relaxed }, _) = left_type
+        && let Some(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div)) = operation(operator)
+        && left_type == right_type
+    {
+        return apply_operation(c.file, op, &[left, right], left_type, span);
+    }
     let (op, ty) = operation_and_type(c.file, operator, [left, right], span)?;
     let is_logical = matches!(operator, AmpAmp | PipePipe);
     let is_test = matches!(op.signature(), ir::Signature::Test(..));

@@ -63,6 +63,9 @@ fn tagged_type(c: &mut Checker<'_, '_>, tag: &Segment) -> Result<Declared> {
 
 /// Adds the modifiers and the dimensions of `name` to what a `typedef` may have brought.
 fn qualify(c: &mut Checker<'_, '_>, mut declared: Declared, name: &TypeName) -> Result<Declared> {
+    if name.modifiers.is_empty() && name.dimensions.is_empty() && !declared.is_precise && !declared.is_coherent {
+        return Ok(declared);
+    }
     let has = |modifier| name.modifiers.intersects(modifier);
     let innermost = c.file.tree.types.innermost(declared.ty);
     if has(Modifiers::UNSIGNED) {

@@ -13,7 +13,7 @@ pub mod templates;
 pub mod types;
 
 use base::{Arena, HashMap, HashSet, Interner, Name, Result, SideTable, Span, Symbol};
-use sema::{Conventions, Expr, ExprKind, Function, Scope, Scopes, StructId, Tree, Type, Variable};
+use sema::{Conventions, Expr, Function, Scope, Scopes, StructId, Tree, Type, Variable};
 
 use self::functions::Functions;
 use self::objects::Objects;
@@ -138,8 +138,7 @@ impl<'a> Declarations<'a> {
 
     /// The expression that names `variable`.
     pub fn read(&mut self, variable: Variable, span: Span) -> Result<Expr> {
-        self.tree
-            .add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
+        self.tree.read(variable, span)
     }
 
     /// The value of `expr`, if it is constant.

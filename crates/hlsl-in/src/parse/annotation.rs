@@ -31,7 +31,17 @@ fn slot(word: &str) -> Option<(char, u32)> {
 }
 
 /// Adds any number of `[…]`, `[[…]]` and `layout(…)` to `attributes`.
+#[inline]
 pub fn parse_attributes<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
+    if p.tokens.is(LeftBracket) || is_layout(p) {
+        parse_some_attributes(p, attributes)
+    } else {
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn parse_some_attributes<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
     loop {
         if p.tokens.eat(LeftBracket) {
             let is_double = p.tokens.eat(LeftBracket);
@@ -94,6 +104,7 @@ fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
     }
 }
 
+#[inline]
 fn is_layout(p: &Parser<'_>) -> bool {
     p.rules.has_layout_qualifiers && p.tokens.word() == "layout" && p.tokens.is_at(p.tokens.at + 1, LeftParen)
 }
@@ -114,10 +125,17 @@ fn parse_layout<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> 
 }
 
 /// What follows a declared name after colons, and then the annotations of the effects framework, which are skipped.
+#[inline]
 pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> {
-    if !p.tokens.is(Colon) && !p.tokens.is(Less) {
-        return Ok(&Annotations::NONE);
+    if p.tokens.is(Colon) || p.tokens.is(Less) {
+        parse_some_annotations(p)
+    } else {
+        Ok(&Annotations::NONE)
     }
+}
+
+#[inline(never)]
+fn parse_some_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> {
     let mut annotations = Annotations::NONE;
     let mut layout = Vec::new();
     let mut is_for_all = false;

@@ -48,11 +48,14 @@ pub fn parse_conditional<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 }
 
 /// An expression without a comma, or a list in braces.
+#[inline]
 pub fn parse_initializer<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
-    let start = p.tokens.token().span;
-    if !p.tokens.eat(LeftBrace) {
-        return parse_assignment(p);
-    }
+    if p.tokens.is(LeftBrace) { parse_list(p) } else { parse_assignment(p) }
+}
+
+#[inline(never)]
+fn parse_list<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    let start = p.tokens.advance();
     let items = p.nested(limits::EXPRESSION_DEPTH, |p| p.separated(RightBrace, parse_initializer))?;
     p.node(ExprKind::List(items), start.to(p.tokens.previous()))
 }
@@ -95,13 +98,23 @@ fn parse_operand<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 }
 
 /// A prefix operator, a cast or a `sizeof`, or else a primary expression with what follows it.
+#[inline(always)]
 fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
-    let start = p.tokens.token().span;
-    // Most operands are plain names, which need none of the tests below.
-    if let Some(name) = p.tokens.lone_name(NameKind::Value) {
+    // Most operands are plain names or numbers, which need none of the other tests.
+    let primary = if let Some(name) = p.tokens.lone_name(NameKind::Value) {
         p.tokens.at += 1;
-        return parse_postfix(p, p.arena.alloc(Expr { kind: ExprKind::Word(name), span: start, depth: 1 }));
-    }
+        p.arena.alloc(Expr { kind: ExprKind::Word(name), span: name.span, depth: 1 })
+    } else if let TokenKind::Number(text) = p.tokens.token().kind {
+        parse_number(p, text)?
+    } else {
+        return parse_rare_unary(p);
+    };
+    parse_postfix(p, primary)
+}
+
+#[inline(never)]
+fn parse_rare_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    let start = p.tokens.token().span;
     let kind = match p.tokens.token().kind {
         TokenKind::Punctuation(operator @ (Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus)) => {
             p.tokens.advance();
@@ -134,21 +147,27 @@ fn parse_sizeof_operand<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> 
 }
 
 /// Members, indices, calls and steps, in a loop, so that a long run of them takes no stack.
+#[inline(always)]
 fn parse_postfix<'a>(p: &mut Parser<'a>, mut expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
     while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) =
         p.tokens.token().kind
     {
-        p.tokens.advance();
-        let start = expr.span;
-        let kind = match operator {
-            Dot => ExprKind::Member(expr, parse_member_path(p)?),
-            LeftBracket => ExprKind::Index(expr, parse_enclosed(p, RightBracket)?),
-            LeftParen => ExprKind::Call(expr, parse_arguments(p)?),
-            _ => ExprKind::Postfix(operator, expr),
-        };
-        expr = p.node(kind, start.to(p.tokens.previous()))?;
+        expr = parse_suffix(p, operator, expr)?;
     }
     Ok(expr)
+}
+
+/// One of those, from its `operator`.
+#[inline(never)]
+fn parse_suffix<'a>(p: &mut Parser<'a>, operator: Punctuation, expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
+    p.tokens.at += 1;
+    let kind = match operator {
+        Dot => ExprKind::Member(expr, parse_member_path(p)?),
+        LeftBracket => ExprKind::Index(expr, parse_enclosed(p, RightBracket)?),
+        LeftParen => ExprKind::Call(expr, parse_arguments(p)?),
+        _ => ExprKind::Postfix(operator, expr),
+    };
+    p.node(kind, expr.span.to(p.tokens.previous()))
 }
 
 /// Parentheses count as a level of their own, since they take the most stack.
@@ -156,11 +175,10 @@ fn parse_arguments<'a>(p: &mut Parser<'a>) -> Result<Exprs<'a>> {
     p.nested(limits::EXPRESSION_DEPTH, |p| p.separated(RightParen, parse_initializer))
 }
 
-/// A literal, a name, a constructor, or an expression in parentheses.
+/// A literal other than a number, a name, a constructor, or an expression in parentheses.
 fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let start = p.tokens.token().span;
     let kind = match p.tokens.token().kind {
-        TokenKind::Number(text) => return parse_number(p, text),
         TokenKind::Character(text) => {
             let Some(code) = preprocess::character_value(&p.interner[text]) else {
                 return Err(base::Diagnostic::error(start, "a character must be a single byte"));
@@ -194,6 +212,7 @@ fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 }
 
 /// A number, with the swizzles that the lexer took to be part of it.
+#[inline(never)]
 fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
     let span = p.tokens.advance();
     let spelling = &p.interner[text];

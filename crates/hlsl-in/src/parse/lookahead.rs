@@ -1,5 +1,6 @@
 //! Looks ahead to tell a type from an expression and a declaration from a statement, so that no rule backtracks.
 
+use base::Handle;
 use preprocess::Punctuation::*;
 use preprocess::{Token, TokenKind};
 
@@ -9,6 +10,7 @@ use crate::syntax::{Ident, Modifiers};
 
 impl Tokens<'_> {
     /// Many modifiers are also plain names, so one counts only before another word.
+    #[inline]
     pub fn modifier_at(&self, at: usize) -> Option<Modifiers> {
         let word = self.class_at(at);
         let modifier = word.modifier?;
@@ -17,10 +19,11 @@ impl Tokens<'_> {
     }
 
     /// The next token as a name of that kind, if it is an ordinary word that qualifies no other.
-    #[inline]
+    #[inline(always)]
     pub fn lone_name(&self, kind: NameKind) -> Option<Ident> {
-        let Token { kind: TokenKind::Word(symbol), span } = self.token() else { return None };
-        let is_lone = self.class().is_ordinary && self.kind(symbol) == kind && !self.is_at(self.at + 1, ColonColon);
+        let &Token { kind: TokenKind::Word(symbol), span } = self.list.get(self.at)? else { return None };
+        let word = &self.words[symbol.index()];
+        let is_lone = word.is_ordinary && word.kind == kind && !self.is_at(self.at + 1, ColonColon);
         is_lone.then_some(Ident { symbol, span })
     }
 

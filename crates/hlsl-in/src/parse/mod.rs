@@ -133,7 +133,9 @@ impl<'a> Parser<'a> {
 
     /// Runs `parse` one level deeper, unless that passes the `limit`, which keeps the stack from overflowing.
     fn nested<T>(&mut self, limit: limits::Limit, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        limit.check(self.depth + 1, self.tokens.token().span)?;
+        if self.depth >= limit.max {
+            return Err(limit.exceeded(self.tokens.token().span));
+        }
         self.depth += 1;
         let result = parse(self);
         self.depth -= 1;
@@ -142,7 +144,7 @@ impl<'a> Parser<'a> {
 
     /// Items up to the end of a list, going on after one that is wrong.
     fn many<T: Copy>(&mut self, is_end: impl Fn(&Self) -> bool, item: impl Fn(&mut Self) -> Result<T>) -> &'a [T] {
-        let mut items = Vec::new();
+        let mut items = SmallVec::<[T; 4]>::new();
         while !is_end(self) && self.tokens.token().kind != TokenKind::End {
             let start = self.tokens.at;
             match item(self) {
@@ -190,6 +192,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Allocates an expression, unless the tree would be too deep for the checker's stack.
+    #[inline(always)]
     fn node(&self, kind: ExprKind<'a>, span: Span) -> Result<&'a Expr<'a>> {
         let deepest = |all: Exprs| all.iter().map(|it| it.depth).max().unwrap_or(0);
         let depth = 1 + match kind {

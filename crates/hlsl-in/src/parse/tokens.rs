@@ -50,7 +50,7 @@ impl<'a> Tokens<'a> {
 
     /// What is known of the word at `at`.
     pub fn class_at(&self, at: usize) -> &Word<'a> {
-        if let TokenKind::Word(symbol) = self.token_at(at).kind {
+        if let Some(Token { kind: TokenKind::Word(symbol), .. }) = self.list.get(at) {
             &self.words[symbol.index()]
         } else {
             &Word::NONE
@@ -70,8 +70,9 @@ impl<'a> Tokens<'a> {
         self.word_at(self.at)
     }
 
+    #[inline]
     pub fn is_at(&self, at: usize, punctuation: Punctuation) -> bool {
-        self.token_at(at).kind == TokenKind::Punctuation(punctuation)
+        matches!(self.list.get(at), Some(Token { kind: TokenKind::Punctuation(found), .. }) if *found == punctuation)
     }
 
     pub fn is(&self, punctuation: Punctuation) -> bool {
@@ -91,20 +92,28 @@ impl<'a> Tokens<'a> {
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, punctuation: Punctuation) -> Result<Span> {
         if self.is(punctuation) {
-            return Ok(self.advance());
+            Ok(self.advance())
+        } else {
+            Err(self.missing(punctuation))
         }
+    }
+
+    #[cold]
+    fn missing(&self, punctuation: Punctuation) -> Diagnostic {
         let mut error = self.expected(&format!("`{}`", punctuation.text()));
         // The next token is usually on another line, and the mistake is on this one.
         if punctuation == Punctuation::Semicolon {
             error.span = self.previous();
             error.fix = Some(Fix::Terminate(self.previous()));
         }
-        Err(error)
+        error
     }
 
     /// The error for finding the next token in place of `what`.
+    #[cold]
     pub fn expected(&self, what: &str) -> Diagnostic {
         let found = match self.token().kind {
             TokenKind::Word(text) | TokenKind::Number(text) => format!("`{}`", &self.interner[text]),

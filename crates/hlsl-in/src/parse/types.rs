@@ -13,6 +13,7 @@ use crate::syntax::{
 };
 
 /// A name that may be qualified and may have template arguments.
+#[inline(always)]
 pub fn parse_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
     // Nearly every name is a plain one, which needs no more looking ahead.
     if let Some(name) = p
@@ -23,6 +24,10 @@ pub fn parse_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
         p.tokens.at += 1;
         return Ok(name.into());
     }
+    parse_long_path(p)
+}
+
+fn parse_long_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
     let is_global = p.tokens.eat(ColonColon);
     let mut qualifiers = Vec::new();
     let mut last = parse_segment(p)?;
@@ -108,7 +113,13 @@ pub fn parse_abstract_type<'a>(p: &mut Parser<'a>) -> Result<TypeName<'a>> {
 }
 
 /// Any number of `[length]` or `[]`. A `[[` opens an attribute.
+#[inline]
 pub fn parse_dimensions<'a>(p: &mut Parser<'a>) -> Result<Dimensions<'a>> {
+    if p.tokens.is(LeftBracket) { parse_some_dimensions(p) } else { Ok(&[]) }
+}
+
+#[inline(never)]
+fn parse_some_dimensions<'a>(p: &mut Parser<'a>) -> Result<Dimensions<'a>> {
     let mut dimensions = Vec::new();
     while p.tokens.is(LeftBracket) && !p.tokens.is_at(p.tokens.at + 1, LeftBracket) {
         p.tokens.advance();
@@ -126,6 +137,13 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
     // The last `#pragma pack_matrix` before this token travels with the type as a modifier.
     let packing = p.packings[..p.packings.partition_point(|&(from, _)| from <= p.tokens.at)].last();
     let mut modifiers = packing.map_or(Modifiers::empty(), |&(_, packing)| packing);
+    // Most types are one word, between two that are no modifiers.
+    if let Some(name) = p.tokens.lone_name(NameKind::Type)
+        && p.tokens.class_at(p.tokens.at + 1).modifier.is_none()
+    {
+        p.tokens.at += 1;
+        return Ok(TypeName { kind: TypeKind::Named(name.into()), modifiers, dimensions: &[], span: name.span });
+    }
     loop {
         parse_attributes(p, attributes)?;
         let is_before_attribute =

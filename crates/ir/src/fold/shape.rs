@@ -10,11 +10,14 @@ pub(crate) fn simplify(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]
     if op.listed_effect() != Effect::Pure || matches!(op, Op::Member(_) | Op::Element) {
         return None;
     }
-    // The commonest have no identity, and are spared the call.
-    if !matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div)
-        && let Some(value) = identity(b, op, ty, operands)
-    {
-        return Some(value);
+    // The commonest are spared the search for an identity.
+    let same = match (op, operands) {
+        (Op::Add | Op::Sub | Op::Mul | Op::Div, _) => None,
+        (Op::Extract(index), &[whole @ Value::Inst(_)]) => return extract(b, whole, index),
+        _ => identity(b, op, ty, operands),
+    };
+    if same.is_some() {
+        return same;
     }
     if operands.iter().all(|it| it.as_const().is_some()) {
         on_constants(b, op, ty, operands).map(Value::Const)
@@ -63,7 +66,6 @@ fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
                 .map_or(Some(from.lanes()), |it| b.module.as_u32(it.1))?;
             (lane < count).then(|| b.extract(first, lane))
         }
-        (Op::Extract(index), Some(_)) => extract(b, first, index),
         (Op::Swizzle(lanes), _) if lanes == Lanes::range(0, from.lanes()) => Some(first),
         (Op::Swizzle(lanes), Some((Op::Swizzle(earlier), Some(source)))) => {
             Some(b.swizzle(source, lanes.iter().map(|lane| earlier.get(lane % 4)).collect()))
@@ -83,7 +85,9 @@ fn extract(b: &mut Builder<'_>, mut whole: Value, index: u32) -> Option<Value> {
             Some((Op::Insert(_), &[earlier, _])) => whole = earlier,
             Some((Op::Splat, &[lane])) => return Some(lane),
             Some((Op::Swizzle(lanes), &[source])) => return Some(b.extract(source, lanes.get(index % 4))),
-            Some((Op::Construct, parts)) if !b.type_of(whole).is_vector() => return parts.get(index as usize).copied(),
+            Some((Op::Construct, parts)) if has_whole_parts(b.type_of(whole), parts) => {
+                return parts.get(index as usize).copied();
+            }
             Some((Op::Construct, parts)) => {
                 let mut lanes = parts
                     .iter()
@@ -96,6 +100,11 @@ fn extract(b: &mut Builder<'_>, mut whole: Value, index: u32) -> Option<Value> {
         }
     }
     None
+}
+
+/// Whether each of the `parts` of a construction is one part of a `ty`, and not several lanes.
+fn has_whole_parts(ty: Type, parts: &[Value]) -> bool {
+    !ty.is_vector() || parts.len() == ty.lanes() as usize
 }
 
 fn construct(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
@@ -115,6 +124,9 @@ fn construct(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
     let lane_of = |part| source_of(part).filter(|&(source, _)| b.type_of(source).is_vector());
     let same_source =
         |&left: &Value, &right: &Value| lane_of(left).zip(lane_of(right)).is_some_and(|(l, r)| l.0 == r.0);
+    if !parts.windows(2).any(|pair| same_source(&pair[0], &pair[1])) {
+        return None;
+    }
     let runs: SmallVec<[(Value, Option<Lanes>); 4]> = parts
         .chunk_by(same_source)
         .map(|run| match lane_of(run[0]) {
@@ -124,11 +136,9 @@ fn construct(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
             _ => (run[0], None),
         })
         .collect();
-    (runs.len() < parts.len()).then(|| {
-        let parts: Operands = runs
-            .iter()
-            .map(|&(value, lanes)| lanes.map_or(value, |it| b.swizzle(value, it)))
-            .collect();
-        b.construct(ty, &parts)
-    })
+    let parts: Operands = runs
+        .iter()
+        .map(|&(value, lanes)| lanes.map_or(value, |it| b.swizzle(value, it)))
+        .collect();
+    Some(b.construct(ty, &parts))
 }

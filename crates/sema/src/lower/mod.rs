@@ -78,6 +78,14 @@ impl Tree {
         match self[expr].kind {
             ExprKind::Constant(constant) => return Some(constant),
             _ if self[expr].purity != Purity::Constant => return None,
+            // A negative literal needs no builder.
+            ExprKind::Operation(Op::Negate, ref operands)
+                if let ExprKind::Constant(operand) = self[operands[0]].kind
+                    && let Some(number) = self.module.as_number(operand)
+                    && let Some(negated) = ir::fold::evaluate_lane(Op::Negate, number.scalar(), &[number]) =>
+            {
+                return Some(self.module.number(negated));
+            }
             _ => {}
         }
         let mut scratch = ir::Function::default();
