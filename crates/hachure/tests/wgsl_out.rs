@@ -32,6 +32,14 @@ fn depth_types_follow_from_use_and_shared_bindings_part() {
 }
 
 #[test]
+fn a_texel_buffer_takes_atomics_and_a_texture_does_not() {
+    let source = "RWBuffer<uint> counts; [numthreads(1, 1, 1)] void main() { InterlockedAdd(counts[3], 2); }";
+    shows("comp.hlsl", source, &["array<atomic<u32>>", "atomicAdd(&counts[3"]);
+    let error = write("comp.hlsl", &source.replace("RWBuffer", "RWTexture1D")).unwrap_err();
+    assert!(error.to_string().contains("an atomic operation on a texel"), "{error}");
+}
+
+#[test]
 fn only_what_atomics_reach_is_atomic() {
     let source = "struct S { uint count; uint plain; }; RWStructuredBuffer<S> all;
         [numthreads(1, 1, 1)] void main() { InterlockedAdd(all[0].count, 1); all[1].plain = all[1].count; }";

@@ -58,6 +58,15 @@ fn constants_pass_through_locals_and_branches() {
 }
 
 #[test]
+fn a_local_is_split_down_to_its_scalars() {
+    let types = "type six = array three 2:u32\ntype table = pointer six Function none\ntype row = pointer three Function none\n";
+    let body = "local $m table \"m\"; local $n table \"n\"; %0 i32 = load x; %1 row = element $m 1:i32; \
+        %2 var = element %1 2:i32; store %2 %0; %3 six = load $m; store $n %3; %4 row = element $n 1:i32; \
+        %5 var = element %4 2:i32; %6 i32 = load %5; store y %6";
+    assert_eq!(optimized(&format!("{types}{}", main_with(body))), "%0 = load g0; store g1 %0");
+}
+
+#[test]
 fn a_value_is_computed_once() {
     let body = "%0 i32 = load x; %1 i32 = load x; %2 i32 = mul %0 3:i32; %3 i32 = mul 3:i32 %1; %4 i32 = add %2 %3; store y %4";
     assert_eq!(

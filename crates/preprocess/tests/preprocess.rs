@@ -66,6 +66,8 @@ fn lexes() {
     gives(Hlsl, "a\\\r\nb +\\\n= 1\\\n2 /\\\n* x *\\\n/ é // c \\\n d", "ab += 12 é");
     gives(Hlsl, "#define N 2\n#define INF 3\n0xE+N 1e+N 1.#INF ^^", "0xE +2 1e+N 1.#INF ^ ^");
     gives(Glsl, "a ^^ b", "a ^^ b");
+    gives(Hlsl, "a a // b\ra // c \\ d\n#define E 1\na // e \\\n f\nE // g", "a a a a 1");
+    gives(Hlsl, "#if 0\na \\\n#else\nb 'c\r#else\nx\n#endif", "x");
     gives(Hlsl, "#if 0\nit's @\n\"/*\"\n#what\n/*\n#else\n*/\n#if (\n#endif\n#else\nx\n#endif", "x");
     says(Hlsl, "a @", "unexpected character `@`");
     says(Hlsl, "/* a", "never closed");

@@ -1,6 +1,6 @@
 //! Adds code at the start and the end of the entry point, and finds its built-ins.
 
-use base::{Result, Span, limits};
+use base::{Diagnostic, Result, Span, limits};
 use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Value};
 use passes::built_ins::find_built_in;
 
@@ -73,9 +73,8 @@ pub fn before_outputs(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>
 /// Whether `global` has an element for each vertex or primitive.
 pub fn is_arrayed(module: &Module, global: Global) -> bool {
     let (pointer, io) = (module.pointer_of(global), &module.globals[global].io);
-    let members = module.types.members(module.types.innermost(pointer.pointee));
-    let is_patch = io.patch || members.first().is_some_and(|member| member.io.patch);
-    let is_shared = matches!(io.built_in, Some(BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter)) || is_patch;
+    let is_level = matches!(io.built_in, Some(BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter));
+    let is_shared = is_level || is_patch(module, global);
     module.types.is_array(pointer.pointee)
         && match (module.entry_points[0].stage, pointer.space) {
             (Stage::TessellationControl, Space::Input | Space::Output) => !is_shared,
@@ -84,6 +83,12 @@ pub fn is_arrayed(module: &Module, global: Global) -> bool {
             (Stage::Fragment, Space::Input) => io.interpolation == Interpolation::PerVertex,
             _ => false,
         }
+}
+
+/// Whether `global` has one value for a whole patch. A block says so on its members.
+pub fn is_patch(module: &Module, global: Global) -> bool {
+    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
+    module.globals[global].io.patch || members.first().is_some_and(|member| member.io.patch)
 }
 
 /// Bounds what passes and printers do once for each vertex.
@@ -137,6 +142,9 @@ pub fn replace_built_ins(
             };
             let Some(whole) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
             let value = part_at(b, whole, pointer);
+            if b.type_of(value).lanes() != b.function[inst].ty.lanes() {
+                return Err(Diagnostic::error(b.span, "a built-in variable has the wrong type"));
+            }
             Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
         },
     )

@@ -5,8 +5,8 @@
 //! color = x;                         =>  output.color = x;
 //! ```
 
-use base::{Name, Result, SideTable};
-use ir::{Builder, Const, Global, Member, Module, Op, Rewrite, Space, StructData, Value};
+use base::{Diagnostic, Name, Result, SideTable};
+use ir::{Builder, Const, Global, Member, Module, Op, Rewrite, Space, StructData, TypeData, Value};
 
 /// The variable that [`gather`] is to make.
 pub struct Record<'a> {
@@ -32,7 +32,11 @@ pub fn gather(module: &mut Module, record: Record<'_>) -> Result<Global> {
         let data = &module.globals[global];
         let mut ty = module.pointer_of(global).pointee;
         if record.vertices.is_some() {
-            ty = module.types.part(ty, 0).unwrap_or(ty);
+            let TypeData::Array { element, .. } = module.types.get(ty) else {
+                let message = format!("`{}` must be an array, with an element for each vertex", data.name);
+                return Err(Diagnostic::error(data.span, message));
+            };
+            ty = element;
         }
         let (io, decorations) = (data.io.clone(), data.decorations.clone());
         members.push(Member { io, decorations, relaxed: data.relaxed, ..Member::new(data.name.clone(), ty) });

@@ -56,7 +56,7 @@ pub use constant_indices::{make_indices_constant, picked_divergently};
 pub use constants::compute_operations;
 pub use discards::end_loops_after_discards;
 pub use entry::{
-    at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
+    at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, is_patch, prepend,
     replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
@@ -169,6 +169,33 @@ pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
     run(module, store_initializers)?;
     // The stores of initializers may use operations on constants too.
     run(module, compute_operations)
+}
+
+/// Refuses each raw instruction that has an operand which a pass is about to take away, since no pass rewrites those.
+/// The message says `how` it is used.
+pub fn refuse_raws(module: &Module, how: &str, is_lost: impl Fn(&ir::Function, ir::Value) -> bool) -> Result<()> {
+    if module.raws.is_empty() {
+        return Ok(());
+    }
+    for function in module.functions.values() {
+        for inst in function.walk() {
+            if let Op::Raw(raw) = function[inst].op
+                && function.operands(inst).iter().any(|&operand| is_lost(function, operand))
+            {
+                let what = format!("`{}` {how}", module.raws[raw].name());
+                return Err(Diagnostic::unsupported(function.spans[inst], what));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For a `language` that keeps images apart from their samplers.
+pub fn refuse_raw_sampling(module: &Module, language: &str) -> Result<()> {
+    refuse_raws(module, &format!("in {language}"), |function, operand| {
+        matches!(module.types.get(module.type_of(function, operand)), ir::TypeData::Combined(_))
+            || matches!(function.definition(operand), Some((Op::ImageOf, _)))
+    })
 }
 
 /// Only Vulkan's GLSL has descriptor heaps.

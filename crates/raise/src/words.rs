@@ -42,11 +42,23 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
     let mut stand_ins = SideTable::<Global, Option<Global>>::default();
     for &(global, ty) in buffers {
         let pointer = module.pointer_of(global);
+        if module.types.contains(pointer.pointee, |part| module.types.is_handle(part)) {
+            return Err(Diagnostic::unsupported(
+                module.globals[global].span,
+                "a resource in a buffer of this layout",
+            ));
+        }
         let pointee = module.with_innermost(pointer.pointee, ty);
         let stand_in = module.add_global("", pointee, pointer.space);
         module.globals[stand_in].access = module.globals[global].access;
         stand_ins[global] = Some(stand_in);
     }
+    crate::refuse_raws(module, "on a buffer of this layout", |function, operand| {
+        function
+            .root(operand)
+            .as_global()
+            .is_some_and(|global| stand_ins[global].is_some())
+    })?;
     module.rewrite_only(super::may_take_pointer, |b, inst| {
         let root = b
             .function

@@ -17,6 +17,7 @@ pub fn separate_samplers(module: &mut Module, samplers: &Samplers) -> Result<()>
     if !samplers.has_retyped && samplers.comparing_twins.is_empty() {
         return Ok(());
     }
+    raise::refuse_raw_sampling(module, "DXIL")?;
     let uses_image = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
     rewrite(module, uses_image, |b, &Instruction { inst, op, ref operands, .. }| {
         let (image, sampler) = samplers.split.trace(b, operands[0])?;

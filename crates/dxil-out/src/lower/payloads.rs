@@ -71,6 +71,7 @@ pub fn flatten_payloads(module: &mut Module) -> Result<()> {
     if flat.is_empty() {
         return Ok(());
     }
+    raise::refuse_raws(module, "in DXIL", |function, operand| flat.contains_key(&function.root(operand)))?;
     rewrite(
         module,
         |op| matches!(op, Op::Load | Op::Store | Op::Atomic(..) | Op::Native(_)),

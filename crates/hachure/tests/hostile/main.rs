@@ -3,6 +3,7 @@
 mod damaged;
 mod limits;
 mod saved;
+mod unusual;
 
 use std::io;
 

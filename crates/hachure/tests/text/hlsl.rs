@@ -109,3 +109,17 @@ fn at_most_eight_distances_clip() {
     let source = "void main(out float4 at : SV_Position, out float clip[9] : SV_ClipDistance) { at = 1; clip[8] = 1; }";
     read("vert.hlsl", source).refuses("hlsl", &["no more than 8 clip"]);
 }
+
+#[test]
+fn a_whole_block_of_the_patch_stays_with_the_patch() {
+    let source = "#version 450
+        layout(vertices = 3) out;
+        layout(location = 2) patch out Edge { float sag; } edges[2];
+        void main() { edges[1].sag = 2.0; }";
+    let mut options = HlslOptions::default();
+    options.whole_varyings = true;
+    let shader = hachure::Shader::read("a.tesc", source.as_bytes(), &Default::default()).unwrap();
+    let output = shader.write(&Target::Hlsl(options), &Default::default()).unwrap();
+    let text = output.text().unwrap();
+    assert!(text.contains("patch.edges[1].sag = 2.0;"), "{text}");
+}

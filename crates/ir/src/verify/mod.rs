@@ -28,7 +28,16 @@ pub fn verify_raised(module: &Module) -> Result<()> {
 }
 
 fn check(module: &Module, phase: Phase) -> Result<()> {
+    let points_to_varying = |ty| {
+        let pointer = module.types.as_pointer(ty);
+        pointer.is_some_and(|it| matches!(it.space, Space::Input | Space::Output))
+    };
     for function in module.functions.values() {
+        let mut kept = function.locals.values().map(|local| module.types.pointee(local.ty));
+        if phase == Phase::Portable && (points_to_varying(function.result) || kept.any(points_to_varying)) {
+            let message = format!("`{}` keeps or returns a pointer to an input or an output", function.name);
+            return Err(Diagnostic::error(function.span, message));
+        }
         let visible = SideTable::with_len(function.insts.len());
         Verifier { module, phase, function, visible, enclosing: Vec::new() }.block(function.body)?;
     }

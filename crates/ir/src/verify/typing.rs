@@ -104,7 +104,14 @@ fn control(module: &Module, function: &Function, op: Op, result: Type, types: &[
         }),
         (Op::Native(row), _) => usize::from(row.0) < module.natives.len(),
         (Op::Raw(raw), _) => {
+            // Targets compute with these counts, where they only pass other operands on.
+            let counts = match module.raws[raw].core() {
+                Some(spirv::Op::SetMeshOutputsEXT) => 2,
+                Some(spirv::Op::EmitMeshTasksEXT) => 3,
+                _ => 0,
+            };
             module.raws[raw].operands.iter().filter(|&it| *it == RawOperand::Value).count() == types.len()
+                && types.iter().take(counts).all(|&ty| is_index(ty))
         }
         _ => false,
     }

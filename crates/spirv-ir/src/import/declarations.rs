@@ -189,6 +189,15 @@ impl Declarer<'_, '_> {
             }
             (Op::TypeSampler, _) => TypeData::Sampler,
             (Op::TypeImage, &[texel, dim, depth, arrayed, multisampled, sampled, format, ..]) => {
+                let has_samples = match ir::Dim(dim) {
+                    ir::Dim::Dim2D | ir::Dim::SubpassData | ir::Dim::TileImageDataEXT => true,
+                    ir::Dim::Buffer if arrayed != 0 => return Err(malformed("a texel buffer has layers")),
+                    ir::Dim::Dim1D | ir::Dim::Dim3D | ir::Dim::Cube | ir::Dim::Rect | ir::Dim::Buffer => false,
+                    _ => return Err(malformed("an image has an unknown kind of dimensions")),
+                };
+                if multisampled != 0 && !has_samples {
+                    return Err(malformed("an image is multisampled, but not two-dimensional"));
+                }
                 TypeData::Image(ImageType {
                     scalar: self.ty(texel)?.scalar().ok_or_else(|| unsupported(instruction))?,
                     dim: ir::Dim(dim),

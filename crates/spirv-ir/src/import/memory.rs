@@ -197,7 +197,14 @@ impl Reader<'_, '_, '_> {
                 self.store_block(&self.ids.blocks[block as usize].clone(), value)?;
                 Ok(value)
             }
-            _ => self.checked(Op::Store, Type::VOID, &[self.ids.value(pointer)?, value]),
+            _ => {
+                let pointer = self.ids.value(pointer)?;
+                let target = self.b.module.types.as_pointer(self.b.type_of(pointer));
+                if target.is_some_and(|it| it.space == ir::Space::Uniform) {
+                    return Err(malformed("a uniform buffer is stored to"));
+                }
+                self.checked(Op::Store, Type::VOID, &[pointer, value])
+            }
         }
     }
 

@@ -12,6 +12,7 @@ use super::native::Native;
 use super::{Options, Version, was_read_for_direct3d};
 
 pub fn lower(module: &mut Module, samplers: &Samplers, options: &Options) -> Result<()> {
+    raise::refuse_raw_sampling(module, "HLSL")?;
     let is_chosen = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
     module.rewrite_only(is_chosen, |b, inst| {
         lower_one(b, inst, samplers, options).map_err(|error| error.or_at(b.span))

@@ -188,12 +188,12 @@ fn interface_of(module: &Module, signature: &Signature, slots: Slots) -> Interfa
 fn sort_into_groups(module: &Module) -> Groups {
     let is_mesh = module.entry_points[0].stage == Stage::Mesh;
     let mut groups = Groups::default();
-    for (global, data) in module.globals.iter() {
+    for global in module.globals.handles() {
         let group = match module.pointer_of(global).space {
             Space::Output if mesh::is_indices(module, global) => continue,
             Space::Output if is_mesh && semantics::is_per_primitive(module, global) => &mut groups.primitives,
             Space::Input if is_arrayed(module, global) => &mut groups.vertices,
-            Space::Input | Space::Output if data.io.patch => &mut groups.patch,
+            Space::Input | Space::Output if raise::is_patch(module, global) => &mut groups.patch,
             Space::Input => &mut groups.input,
             Space::Output => &mut groups.output,
             _ => continue,

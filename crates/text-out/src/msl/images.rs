@@ -86,6 +86,7 @@ pub fn lower(
     usage: &SideTable<Global, Usage>,
     options: &Options,
 ) -> Result<Vec<ImageType>> {
+    raise::refuse_raw_sampling(module, "MSL")?;
     let mut lowering = Lowering { bindings, usage, options, depth_views: Vec::new() };
     module.rewrite_only(raise::uses_image, |b, inst| lowering.visit(b, inst))?;
     Ok(lowering.depth_views)

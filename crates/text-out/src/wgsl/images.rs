@@ -11,9 +11,11 @@ use super::native::Native;
 use raise::{Handle, lanes};
 
 pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
-    module.rewrite_only(raise::uses_image, |b, inst| {
+    raise::refuse_raw_sampling(module, "WGSL")?;
+    let is_wanted = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
+    module.rewrite_only(is_wanted, |b, inst| {
         let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-        if !matches!(op, Op::Image(..) | Op::TexelPointer) {
+        if !is_wanted(op) {
             return Ok(Rewrite::Keep);
         }
         let values = b.function.copy_operands(inst);

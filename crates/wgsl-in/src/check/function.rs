@@ -52,6 +52,8 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     attribute::push_filters(c, attributes);
     let (parameters, result) = types(c, function, stage.is_some())?;
     index::function(c, function, &parameters, result);
+    // A syntax error may have cost a local its declaration, and not its uses.
+    c.locals.clear();
     c.body = Body { result, is_incomplete: function.is_incomplete, ..Body::default() };
     *c.b.function = ir::Function::new(tree.names.name(function.name.symbol), Vec::new(), ir::Type::VOID);
     c.b.function.span = span;
@@ -114,8 +116,7 @@ fn abandon_body(c: &mut Checker) {
     }
     let ir::Function { name, parameters, result, .. } = std::mem::take(c.b.function);
     *c.b.function = ir::Function::new(name, parameters, result);
-    let id = FunctionId::from_index(c.b.module.functions.len());
-    c.requirements.retain(|&(function, _), _| function != id);
+    c.forget_requirements();
 }
 
 /// Gives the IR's function its parameters, which are the first locals of the source.

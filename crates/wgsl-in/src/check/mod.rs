@@ -186,6 +186,9 @@ pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics:
         c.ranks[decl] = rank;
         c.is_skipped = false;
         let meaning = declaration(&mut c, decl);
+        if meaning.is_err() && !c.b.function.insts.is_empty() {
+            c.forget_requirements();
+        }
         c.meanings[decl] = c.diagnostics.report(meaning).unwrap_or_default();
         index::declaration(&mut c, decl);
         // An error leaves blocks open, and any declaration may leave code in the scratch function.
@@ -253,6 +256,12 @@ impl Checker<'_> {
             self.requirements
                 .insert((function, inst), uniformity::Requirement { rule, severity, operand });
         }
+    }
+
+    /// Takes back what the code being checked has asked of the uniformity analysis, since that code is dropped.
+    fn forget_requirements(&mut self) {
+        let dropped: FunctionId = base::Handle::from_index(self.b.module.functions.len());
+        self.requirements.retain(|&(function, _), _| function != dropped);
     }
 
     /// Reports a fault of constant arithmetic, unless that is never evaluated.

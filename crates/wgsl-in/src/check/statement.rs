@@ -63,8 +63,6 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
     match statement.kind {
         StatementKind::Block(block) => statements(c, block)?,
         StatementKind::Declare(local, ref variable) => {
-            // An earlier function has had this local, and this one may fail to declare it.
-            c.locals[local] = None;
             let operand = declare(c, variable)?;
             index::local(c, variable, operand);
             c.locals[local] = Some(operand);
