@@ -132,3 +132,10 @@ fn a_count_of_vertices_that_is_no_integer() {
     let source = module("MeshEXT", "", declarations, "OpSetMeshOutputsEXT %it %zero");
     refuses("a.spvasm", &source, "msl", "wrong types");
 }
+
+#[test]
+fn a_decoration_in_a_function() {
+    let declarations = "%pointer = OpTypePointer Input %float\n%it = OpVariable %pointer Input";
+    let source = module("Vertex", "", declarations, "OpDecorate %it Location 0");
+    refuses("a.spvasm", &source, "msl", "OpDecorate stands in a function");
+}

@@ -34,6 +34,9 @@ impl Reader<'_, '_, '_> {
     /// Carries an instruction through, with the grammar telling its ids from its literals. `set` is empty for a core
     /// one.
     pub fn raw(&mut self, set: Name, entry: &spirv::grammar::Entry, ty: Type, words: &[u32]) -> Result<Value> {
+        if set.is_empty() && is_declaration(spirv::Op(entry.number)) {
+            return Err(malformed(format!("{} stands in a function", entry.name())));
+        }
         // The grammar counts the result's type and id among the operands.
         let whole = if entry.has_result_type() { [&[0, 0], words].concat() } else { words.to_vec() };
         let mut parsed = Vec::new();
@@ -88,4 +91,12 @@ fn known_effect(op: spirv::Op) -> Option<Effect> {
         S::ReportIntersectionKHR | S::ReadClockKHR => Some(Effect::Write),
         _ => op.reads_ray_query().then_some(Effect::Read),
     }
+}
+
+/// Whether `op` belongs before the functions: to the source, the names, the module's header or its decorations.
+fn is_declaration(op: spirv::Op) -> bool {
+    use spirv::Op as S;
+    let ranges =
+        [(S::SourceContinued, S::String), (S::MemoryModel, S::Capability), (S::Decorate, S::GroupMemberDecorate)];
+    ranges.iter().any(|(first, last)| (first.0..=last.0).contains(&op.0))
 }
