@@ -126,7 +126,7 @@ pub fn check_stage(shader: &Shader) -> Result<()> {
             if streams > 1 && topology != POINTS {
                 return Err(Diagnostic::error(span, "a geometry shader with several streams can only make points"));
             }
-            Ok(())
+            check_streams(module, function, streams)
         }
         State::Hull { .. } => check_hull_shader(shader, span),
         _ if stage == Stage::Task => check_dispatch(function),
@@ -232,4 +232,18 @@ fn check_counts_come_first(function: &Function, block: Block, mut are_set: bool)
         }
     }
     Ok(are_set)
+}
+
+/// Only the streams that have outputs exist. `streams` has a bit for each.
+fn check_streams(module: &Module, function: &Function, streams: u32) -> Result<()> {
+    for inst in function.walk() {
+        if matches!(Operation::of(function[inst].op), Some(Operation::EmitStream | Operation::CutStream))
+            && let Some(stream) = module.as_u32(function.operands(inst)[0])
+            && (stream >= u32::BITS || streams & 1 << stream == 0)
+        {
+            let what = "emitting to a stream that has no outputs in DXIL";
+            return Err(Diagnostic::unsupported(function.spans[inst], what));
+        }
+    }
+    Ok(())
 }

@@ -293,6 +293,7 @@ impl FunctionWriter<'_, '_> {
             AttributeAtVertex => Features::BARYCENTRICS,
             AllocateRayQuery | GeometryIndex => Features::RAY_TRACING_1_1,
             SampleCmpLevel => Features::ADVANCED_TEXTURES,
+            SampleCmpGrad | SampleCmpBias => Features::COMPARISON_GRADIENT_OR_BIAS,
             TextureStoreSample => Features::WRITABLE_MULTISAMPLING | Features::ADVANCED_TEXTURES,
             StartVertexLocation | StartInstanceLocation => Features::COMMAND_INFORMATION,
             _ => Features::empty(),
@@ -307,6 +308,14 @@ impl FunctionWriter<'_, '_> {
         let resource = &self.writer.program.resources[global];
         let features = &mut self.entry.features;
         match operation {
+            CBufferLoad
+                if self
+                    .module
+                    .as_u32(operands[1])
+                    .is_some_and(|row| row >= resource.size.div_ceil(16)) =>
+            {
+                return Err(Diagnostic::error(Span::NONE, "this reads past the end of its constant buffer"));
+            }
             BufferLoad | TextureLoad => {
                 // In a library without annotated handles, the validator loses track of an element of an array.
                 let program = self.writer.program;

@@ -109,6 +109,12 @@ impl<'a> Texture<'a> {
         operands.lod = operands.lod.map(|value| b.convert(value, scalar));
         operands.offset = operands.offset.map(|value| b.convert(value, Scalar::I32));
         operands.sample = operands.sample.map(|value| b.convert(value, Scalar::I32));
+        if self.is_writable()
+            && matches!(op, ImageOp::Read | ImageOp::Write)
+            && operands.lod.take().is_some_and(|level| b.module.as_u32(level) != Some(0))
+        {
+            return Err(Diagnostic::error(b.span, "in Direct3D a storage image has only one level"));
+        }
         let loaded = match (op, operands.offsets) {
             (ImageOp::Gather, Some(offsets)) if !operands.sparse => {
                 return raise::gather_each_offset(b, ty, &operands, offsets, |b, op, it| self.operation(b, op, ty, it));

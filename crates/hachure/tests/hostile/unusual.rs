@@ -139,3 +139,19 @@ fn a_decoration_in_a_function() {
     let source = module("Vertex", "", declarations, "OpDecorate %it Location 0");
     refuses("a.spvasm", &source, "msl", "OpDecorate stands in a function");
 }
+
+#[test]
+fn what_the_validator_of_dxil_would_refuse() {
+    let row = "float4 tint;\nfloat main() : SV_Target { uint far = 5;\nreturn tint[far]; }";
+    refuses("a.frag.hlsl", row, "dxil", ":3:8: error: this reads past the end");
+    let level = "#version 450
+        #extension GL_AMD_shader_image_load_store_lod : require
+        layout(binding = 0, r32f) uniform image2D picture;
+        void main() { imageStoreLodAMD(picture, ivec2(1), 2, vec4(0)); }";
+    refuses("a.comp", level, "dxil", "has only one level");
+    let stream = "#version 450
+        layout(points) in;
+        layout(points, max_vertices = 1) out;
+        void main() { gl_Position = vec4(1); EmitStreamVertex(0); EmitStreamVertex(1); }";
+    refuses("a.geom", stream, "dxil", "a stream that has no outputs");
+}

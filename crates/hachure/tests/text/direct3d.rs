@@ -354,3 +354,16 @@ fn what_only_the_validator_would_refuse_is_refused_at_its_line() {
     let rooted = r#"[RootSignature("CBV(b0)")] [shader("raygeneration")] void main() {}"#;
     read("rgen.hlsl", rooted).refuses("hlsl:6.5", &["takes no `[RootSignature]`"]);
 }
+
+#[test]
+fn a_comparison_with_a_bias_asks_the_device_for_that() {
+    let source = "#version 450
+        layout(binding = 0) uniform sampler2DShadow shadow;
+        layout(location = 0) out float lit;
+        void main() { lit = texture(shadow, gl_FragCoord.xyz, 0.5); }";
+    let shader = hachure::Shader::read("a.frag", source.as_bytes(), &Default::default()).unwrap();
+    let container = shader.write(&"dxil:6.8".parse().unwrap(), &Default::default()).unwrap();
+    let parts = hachure::dxil::parts(container.bytes()).unwrap();
+    let (_, features) = parts.iter().find(|(name, _)| *name == b"SFI0").unwrap();
+    assert_eq!(*features, (1u64 << 31).to_le_bytes());
+}
