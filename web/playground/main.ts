@@ -10,6 +10,8 @@ import { connectToolbar } from "./panels/toolbar.js";
 import { connectViews } from "./panels/views.js";
 import { Playground } from "./playground.js";
 
+/** The playground marks the history's entry, so this is asked first. */
+const isReturning = location.hash !== "" && history.state !== null;
 const playground = new Playground();
 
 function onClick(id: string, action: () => unknown): void {
@@ -54,7 +56,7 @@ function connectHeader(): void {
   addEventListener("popstate", () => (examples.value = ""));
 
   onClick("share", () => (playground.timeline.save() ? copy(location.href, "the link") : notify("These files are too large for a link.")));
-  byId("intro").hidden = location.hash !== "" && history.state !== null;
+  byId("intro").hidden = isReturning;
   onClick("hide-intro", () => (byId("intro").hidden = true));
 }
 

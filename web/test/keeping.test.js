@@ -68,6 +68,25 @@ test("a link holds everything, opens in a tab that has the page, and Back leaves
   }
 });
 
+test("text that is pasted on arrival outlives a link or a reload that comes before anything is saved", async (t) => {
+  for (const reloads of [false, true]) {
+    const tab = await newTab(t);
+    // No timer fires, as if the user were infinitely quick.
+    await tab.page.addInitScript(() => (globalThis.setTimeout = () => 1));
+    await tab.page.goto(linkTo({ source: "" }));
+    await tab.paste(grey(0.625));
+    await tab.sees("#source", "0.625");
+    if (reloads) {
+      await tab.page.reload();
+    } else {
+      await tab.page.goto(linkTo({ source: grey(0.375) }));
+      await tab.sees("#source", "0.375");
+      await tab.page.goBack();
+    }
+    await tab.sees("#source", "0.625");
+  }
+});
+
 test("the output is selected by itself, copied and downloaded", async (t) => {
   const compiler = await Compiler.load();
   const expected = (target) => compiler.compile("shader.hlsl", grey(0.375), target);

@@ -37,9 +37,11 @@ export class Timeline {
 
   /** The project of the entry that the browser is at, if it has one. Throws if its link is damaged. */
   read(): Project | undefined {
-    const entry = history.state as Entry | null;
-    this.#id = entry?.id ?? newId();
-    const link = takeDraft(this.#id) ?? entry?.link ?? location.hash.slice(1);
+    // A new entry gets its id at once, since edits that it is left with before the first save are kept under that id.
+    if (history.state === null) history.replaceState({ id: newId(), link: location.hash.slice(1), replacesAnother: false } satisfies Entry, "");
+    const entry = history.state as Entry;
+    this.#id = entry.id;
+    const link = takeDraft(this.#id) ?? entry.link;
     return this.#visited.get(this.#id) ?? decode(link, HEADERS);
   }
 
