@@ -85,7 +85,7 @@ impl Domain {
             b"integer" => Self::of(&[I8, U8, I16, U16, I32, U32, I64, U64]),
             b"signed" => Self::of(&[I8, I16, I32, I64, F16, F32, F64]),
             b"unsigned" => Self::of(&[U8, U16, U32, U64]),
-            b"atomic" => Self::of(&[I32, U32, I64, U64]),
+            b"atomic" | b"wide" => Self::of(&[I32, U32, I64, U64]),
             b"word" => Self::of(&[I32, U32, F32]),
             b"halfword" => Self::of(&[I16, U16, F16]),
             _ => panic!("unknown domain"),

@@ -158,8 +158,9 @@ functions! {
         "usubBorrow" => "uint# (uint#, uint#, out uint#)" => Carry(Sub);
         "umulExtended" => "void (uint#, uint#, out uint#, out uint#)" => Carry(Mul);
         "imulExtended" => "void (int#, int#, out int#, out int#)" => Carry(Mul);
-        "bitfieldExtract" => "T# (T#, int, int) integer" => Apply(BitFieldExtract);
-        "bitfieldInsert" => "T# (T#, T#, int, int) integer" => Apply(BitFieldInsert);
+        // A narrower integer is promoted to `int`, as in glslang, so a field of even an unsigned one has a sign.
+        "bitfieldExtract" => "T# (T#, int, int) wide" => Apply(BitFieldExtract);
+        "bitfieldInsert" => "T# (T#, T#, int, int) wide" => Apply(BitFieldInsert);
         "bitfieldReverse" => "T# (T#) integer" => Apply(BitReverse);
         "bitCount" => "int# (T#) integer" => Apply(BitCount);
         "findLSB" => "int# (T#) integer" => Apply(FindLsb);
