@@ -102,6 +102,38 @@ fn essl_indexes_a_private_copy_of_an_array_of_outputs() {
 }
 
 #[test]
+fn essl_picks_a_lane_of_a_private_copy_of_an_output() {
+    let source = "#version 450\nlayout(location = 0) flat in int i; layout(location = 0) out vec4 c;
+        void main() { c = vec4(0); c[i] = 1; }";
+    read("a.frag", source)
+        .shows("glsl:es300", &["layout(location = 0) out vec4 c_1;", "c[varying_0] = 1.0;", "c_1 = c;"])
+        .shows("glsl:330", &["out vec4 c;", "c[varying_0] = 1.0;"]);
+}
+
+#[test]
+fn essl_has_nested_outputs_of_a_control_shader_only_in_blocks() {
+    let source = |output: &str| {
+        format!(
+            "#version 450\nlayout(vertices = 3) out; struct Pair {{ float a, b; }};
+            layout(location = 0) patch out {output};\nvoid main() {{ pairs[1].b = 1; }}"
+        )
+    };
+    read("a.tesc", &source("Pair pairs[2]")).refuses("glsl:es320", &["a.tesc:3", "`pairs`", "output block"]);
+    read("a.tesc", &source("Block { Pair pairs[2]; }")).shows("glsl:es320", &["pairs[1].b = 1.0;"]);
+}
+
+#[test]
+fn essl_offsets_into_an_array_of_shadow_maps_with_a_bias() {
+    let source = SHADOW.replace("LevelZero(compare, at.xyz, at.w)", "(compare, at.xyz, at.w, int2(1, 2))");
+    read("frag.hlsl", &source)
+        .shows(
+            "glsl:es320",
+            &["GL_EXT_texture_shadow_lod", "textureOffset(map_compare, at, ivec2(1, 2), 0.0)"],
+        )
+        .shows("glsl:460", &["textureOffset(map_compare, at, ivec2(1, 2))"]);
+}
+
+#[test]
 fn a_switch_on_64_bits_becomes_branches() {
     let source = "RWStructuredBuffer<uint64_t> n;
         [numthreads(1, 1, 1)] void main() { switch (n[0]) { case 5: n[1] = 1; break; default: n[1] = 2; } }";

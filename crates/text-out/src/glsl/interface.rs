@@ -6,8 +6,8 @@
 //! in vec4 position[3];  position[i]      =>      gl_in[i].gl_Position
 //! ```
 
-use base::Result;
-use ir::{BuiltIn, Global, Interpolation, Module, Space, Stage, Type, TypeData};
+use base::{Diagnostic, HashSet, Result};
+use ir::{BuiltIn, Global, Interpolation, Module, Op, Space, Stage, Type, TypeData, Value};
 use passes::resources::{Usage, trace_resources};
 use raise::Record;
 
@@ -160,10 +160,56 @@ pub fn flatten(module: &mut Module, options: &Options, features: &Features) -> R
     if module.globals.handles().any(|global| is_struct_input(module, global)) {
         usage = trace_resources(module, module.roots())?.usage;
     }
+    let mut indexed = HashSet::default();
+    if options.version.es {
+        refuse_nested_control_outputs(module)?;
+        indexed = colors_indexed_at_run_time(module);
+    }
     raise::flatten(module, |module, global| {
         is_struct_input(module, global) && usage[global].contains(Usage::INTERPOLATED)
+            || indexed.contains(&global)
             || must_flatten(module, global, options, features)
     })
+}
+
+/// The invocations of a control shader share their outputs, so none can work on a copy that is flattened at the end.
+fn refuse_nested_control_outputs(module: &Module) -> Result<()> {
+    if module.entry_points[0].stage != Stage::TessellationControl {
+        return Ok(());
+    }
+    for (global, data) in module.globals.iter() {
+        if module.pointer_of(global).space != Space::Output {
+            continue;
+        }
+        let ty = raise::type_for_one_vertex(module, global);
+        let is_block = module.types.as_struct(module.types.innermost(ty)).is_some_and(|it| it.io_block);
+        if !is_block && has_nested_parts(module, ty) {
+            let message =
+                format!("ESSL cannot express `{}`, an output that has an array or a struct inside it", data.name);
+            return Err(Diagnostic::error(data.span, message).hint("put it in an output block"));
+        }
+    }
+    Ok(())
+}
+
+/// glslang takes only constants as indices of a fragment shader's outputs in ESSL, even to pick a lane.
+fn colors_indexed_at_run_time(module: &Module) -> HashSet<Global> {
+    let mut indexed = HashSet::default();
+    if module.entry_points[0].stage != Stage::Fragment {
+        return indexed;
+    }
+    for function in module.functions.values() {
+        for inst in function.walk() {
+            if let (Op::Element, &[Value::Global(global), Value::Inst(_) | Value::Parameter(_)]) =
+                (function[inst].op, function.operands(inst))
+                && module.pointer_of(global).space == Space::Output
+                && module.globals[global].io.built_in.is_none()
+            {
+                indexed.insert(global);
+            }
+        }
+    }
+    indexed
 }
 
 fn is_struct_input(module: &Module, global: Global) -> bool {

@@ -112,6 +112,10 @@ impl Call<'_> {
                 return Err(Diagnostic::error(b.span, message));
             }
             self.features.require(f::SHADOW_LOD)?;
+            // In ESSL, glslang knows the extension's `textureOffset` only with a bias.
+            if has_late_offset && self.features.version.es && operands.lod.is_none() {
+                operands.bias = operands.bias.or(Some(b.number(0.0f32)));
+            }
         }
         Ok(())
     }
