@@ -2,8 +2,8 @@
 
 usage: PYTHONPATH=../shared/tools python3 benchmark/direct3d.py HACHURE [TRACK.jsonl]
 
-DXC is a library here. It is charged the processor time from before it is loaded until it has compiled, in a new process
-for each shader, and nothing for Python. hachure is charged its whole process.
+Each side is charged the processor time of a whole process for each shader. DXC is a library here, which a Python process
+loads, so the time of a process that only starts Python is taken off DXC's.
 """
 
 import json
@@ -17,15 +17,15 @@ from pathlib import Path
 import dxil
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
-#: Runs the judge's worker, and prints the time last.
-TIMED_WORKER = """
-import sys, time
+#: Runs the judge's worker, if it is given any arguments.
+WORKER = """
+import sys
 sys.path.insert(0, sys.argv[1])
 import worker
-start = time.process_time()
-worker.main(*sys.argv[2:])
-print(time.process_time() - start, file=sys.stderr)
+if sys.argv[2:]:
+    worker.main(*sys.argv[2:])
 """
+PYTHON = [sys.executable, "-B", "-I", "-S", "-c", WORKER, str(Path(dxil.__file__).parent)]
 #: Each side compiles each shader so many times, and its least time counts.
 RUNS = 3
 
@@ -43,10 +43,15 @@ def run_hachure(hachure: Path, arguments: list[str], folder: Path) -> tuple[floa
 
 
 def run_dxc(source: Path, arguments: list[str], folder: Path) -> tuple[float, bytes]:
-    tools, library = Path(dxil.__file__).parent, dxil.toolchain.find("direct3d/lib/libdxcompiler.so")
-    command = [sys.executable, "-B", "-I", "-S", "-c", TIMED_WORKER, str(tools), library, "compile", *arguments]
+    command, start = [*PYTHON, dxil.toolchain.find("direct3d/lib/libdxcompiler.so"), "compile", *arguments], time_of_children()
     done = subprocess.run(command, cwd=folder, input=source.read_bytes(), capture_output=True, check=True)
-    return float(done.stderr.split()[-1]), done.stdout
+    return time_of_children() - start, done.stdout
+
+
+def time_of_python() -> float:
+    start = time_of_children()
+    subprocess.run(PYTHON, check=True)
+    return time_of_children() - start
 
 
 def instructions(container: bytes) -> int:
@@ -66,7 +71,8 @@ def main() -> None:
         except subprocess.CalledProcessError:
             print(f"Left out, since one side refuses it: {case['name']}")
             continue
-        rows.append((ours[0], theirs[0], instructions(ours[1]), instructions(theirs[1])))
+        overhead = min(time_of_python() for _ in range(RUNS))
+        rows.append((ours[0], theirs[0] - overhead, instructions(ours[1]), instructions(theirs[1])))
     our_time, their_time, our_count, their_count = (sum(column) for column in zip(*rows))
     print(
         f"On {len(rows)} shaders, hachure takes {our_time:.2f} s and DXC {their_time:.2f} s: {their_time / our_time:.1f} times as fast."

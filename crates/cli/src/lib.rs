@@ -7,6 +7,8 @@ mod build;
 mod depfile;
 mod drop_in;
 mod files;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod host;
 mod job;
 mod lsp;
@@ -23,7 +25,8 @@ use std::process::ExitCode;
 pub use build::check_manifest;
 
 pub fn main() -> ExitCode {
-    keep_freed_memory();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prepare();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let program = arguments.first().and_then(|path| Path::new(path).file_stem());
     let by_name = program.and_then(drop_in::named).map(|run| (run, 1));
@@ -42,10 +45,4 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// glibc hands freed memory back to the system, only to fault it in again for the next pass or shader, until it has seen
-/// a larger block freed. This one is never touched.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

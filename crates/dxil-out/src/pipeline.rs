@@ -170,9 +170,14 @@ fn shape_interface(module: &mut Module) -> Result<()> {
 
 /// DXIL has no calls. It also wants some operands constant, and no resource that only dead code uses.
 fn inline_and_optimize(module: &mut Module) -> Result<()> {
-    for function in module.functions.values_mut() {
-        function.flags.remove(Flags::DONT_EXPAND);
+    for id in module.functions.handles() {
+        if module.functions[id].flags.contains(Flags::DONT_EXPAND) {
+            module.functions[id].flags.remove(Flags::DONT_EXPAND);
+        }
     }
+    // Inlined and taken apart, the code comes to about so much.
+    let count: usize = module.functions.values().map(|function| function.insts.len()).sum();
+    module.functions[module.entry_points[0].function].reserve(3 * count);
     passes::optimize(module, passes::Goal::Speed)?;
     if module.functions.len() > 1 {
         passes::inline_calls(module, |_, _| true)?;
@@ -200,13 +205,13 @@ fn take_apart(
     run(module, scalarize::scalarize)?;
     run(module, arithmetic::lower)?;
     // Now that lanes stand alone, those that are unused, constant or equal show.
-    run(module, passes::clean_functions)?;
+    run(module, passes::clean_scalars)?;
     run(module, prune_locals)?;
     // GLSL's `mediump` is not passed on: on desktops it has never meant less precision, and shaders rely on that.
-    if was_read_for_direct3d(module) && run(module, precision::narrow_relaxed_floats)? {
-        run(module, passes::merge_values)?;
+    let has_narrowed = was_read_for_direct3d(module) && run(module, precision::narrow_relaxed_floats)?;
+    if apply(module, widths::fit_accesses)? || has_narrowed {
+        run(module, passes::remove_dead_code)?;
     }
-    run(module, widths::fit_accesses)?;
     run(module, waves::keep_in_loops)?;
     Ok(read_members)
 }
@@ -214,12 +219,17 @@ fn take_apart(
 /// Finds the dead code that DXC finds in its phis. Each step can make work for the other, but seldom for long.
 fn prune_locals(module: &mut Module) -> Result<()> {
     const MOST_ROUNDS: usize = 4;
-    for _ in 0..MOST_ROUNDS {
-        let has_removed = dead_stores::remove_dead_stores(module);
+    let is_whole = passes::whole_locals(module, &module.functions[module.entry_points[0].function]);
+    let mut may_have_constants = true;
+    for round in 0..MOST_ROUNDS {
+        // The first sweep is also for what cleaning has left.
+        let has_removed = dead_stores::remove_dead_stores(module, &is_whole) || round == 0;
         if has_removed {
             passes::remove_dead_code(module)?;
         }
-        if constant_locals::fold_constant_locals(module)? {
+        may_have_constants =
+            (may_have_constants || has_removed) && constant_locals::fold_constant_locals(module, &is_whole)?;
+        if may_have_constants {
             passes::clean_functions(module)?;
         } else if !has_removed {
             break;

@@ -1,6 +1,6 @@
 //! Where `#include` finds files. The library reads none unless it is given an [`Includer`].
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -34,11 +34,12 @@ impl Includer for FileIncluder {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
         let beside = if quoting == Quoting::Quotes { Path::new(from).parent() } else { None };
         let directories = beside.into_iter().chain(self.directories.iter().map(PathBuf::as_path));
-        let Some(found) = directories.map(|directory| directory.join(name)).find(|path| path.is_file()) else {
+        let with_size = |path: PathBuf| Some((path.metadata().ok().filter(Metadata::is_file)?.len(), path));
+        let Some((size, found)) = directories.map(|directory| directory.join(name)).find_map(with_size) else {
             return Ok(None);
         };
         let path = tidy(&found);
-        let bytes = read_source(File::open(&path)?)?;
+        let bytes = read_expecting(File::open(&path)?, size)?;
         let name = path.to_string_lossy().into_owned();
         self.read.push(path);
         Ok(Some((name, bytes)))
@@ -47,8 +48,16 @@ impl Includer for FileIncluder {
 
 /// Reads a file or a stream to its end, but refuses one that goes on past the most that hachure compiles.
 pub fn read_source(source: impl Read) -> io::Result<Vec<u8>> {
-    let (limit, mut bytes) = (base::limits::INPUT_BYTES, Vec::with_capacity(8 << 10));
-    let size = source.take(limit.max as u64 + 1).read_to_end(&mut bytes)?;
+    read_expecting(source, 0)
+}
+
+/// With the right `size`, one read brings it all.
+fn read_expecting(mut source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let limit = base::limits::INPUT_BYTES;
+    let mut bytes = vec![0; size.min(limit.max as u64) as usize];
+    let first = source.read(&mut bytes)?;
+    bytes.truncate(first);
+    let size = first + source.take((limit.max + 1 - first) as u64).read_to_end(&mut bytes)?;
     limit
         .check(size, base::Span::NONE)
         .map_err(|refusal| io::Error::other(refusal.message.clone()))?;

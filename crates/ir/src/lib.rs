@@ -30,6 +30,7 @@ mod small_float;
 mod subobject;
 pub mod text;
 mod types;
+mod value_table;
 mod verify;
 mod walk;
 
@@ -59,5 +60,6 @@ pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, SourceLanguage, StorageClass as Space};
 pub use subobject::{Subobject, SubobjectKind};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
+pub use value_table::ValueTable;
 pub use verify::{is_well_typed, verify, verify_raised};
 pub use walk::Walk;

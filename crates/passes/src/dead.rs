@@ -2,8 +2,10 @@
 //!
 //! A loop that reads coherent memory stays, for it may be waiting for another invocation.
 
+use std::hint::select_unpredictable;
+
 use base::{Result, SideTable};
-use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value};
+use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value, ValueTable};
 
 use crate::debugging::spare_stores;
 
@@ -28,24 +30,35 @@ pub fn remove_dead_code(module: &mut Module) -> Result<()> {
 struct Node {
     /// The construct that holds it.
     parent: Option<Inst>,
-    /// For a construct, the head of the list of its exits.
-    last_exit: Option<Inst>,
-    /// For an exit or a store, the next in its list.
-    earlier: Option<Inst>,
-    is_live: bool,
+    /// For a construct, the head of the list of its exits. For an exit or a store, the next in its list.
+    link: Option<Inst>,
+}
+
+bitflags::bitflags! {
+    /// What is known of an instruction or a local.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    struct State: u8 {
+        const LIVE = 1;
+        /// For a pointer, something may read what it leads to.
+        const READ = 2;
+        /// It has had its turn, and needs another if more becomes known.
+        const PASSED = 4;
+    }
 }
 
 /// Finds the live instructions of one function.
 struct Marker<'a> {
     module: &'a Module,
     function: &'a Function,
+    states: ValueTable<State>,
     nodes: SideTable<Inst, Node>,
-    /// The head of each local's list of stores. It is taken when the local is first found to be read.
+    /// The head of each local's list of stores.
     last_stores: SideTable<Local, Option<Inst>>,
-    /// Every block that the survey has seen.
+    /// Every block and instruction, in the order of the text.
     blocks: Vec<Block>,
-    /// What has been found live, in the order of finding.
-    live: Vec<Inst>,
+    insts: Vec<Inst>,
+    /// What needs another turn.
+    pending: Vec<Value>,
 }
 
 /// Marks what has an effect, then all that that needs, and removes the rest. Takes time linear in the function's size.
@@ -57,59 +70,70 @@ pub(crate) fn sweep(module: &mut Module, function: &mut Function) {
 
 /// Which instructions of a function are live.
 struct Marks {
+    states: ValueTable<State>,
     nodes: SideTable<Inst, Node>,
     blocks: Vec<Block>,
 }
 
 /// `None` if all are.
 fn mark(module: &Module, function: &Function) -> Option<Marks> {
-    let count = function.insts.len();
     let mut marker = Marker {
         module,
         function,
-        nodes: SideTable::with_len(count),
+        states: ValueTable::new(function, State::empty(), State::LIVE | State::PASSED),
+        nodes: SideTable::with_len(function.insts.len()),
         last_stores: SideTable::with_len(function.locals.len()),
         blocks: Vec::with_capacity(function.blocks.len()),
-        live: Vec::with_capacity(count),
+        insts: Vec::with_capacity(function.insts.len()),
+        pending: Vec::new(),
     };
     marker.survey(function.body, None, None);
-    let mut next = 0;
-    while let Some(&inst) = marker.live.get(next) {
-        marker.follow(inst);
-        next += 1;
+    // What an instruction needs nearly always stands before it, so going backwards few need a second turn.
+    let insts = std::mem::take(&mut marker.insts);
+    for &inst in insts.iter().rev() {
+        marker.states[inst.into()] |= State::PASSED;
+        if marker.states[inst.into()].contains(State::LIVE) {
+            marker.follow(inst);
+            marker.follow_pending();
+        }
     }
-    let Marker { nodes, blocks, live, .. } = marker;
-    let placed: usize = blocks.iter().map(|&block| function[block].len()).sum();
-    (live.len() < placed).then_some(Marks { nodes, blocks })
+    let Marker { states, nodes, blocks, .. } = marker;
+    let has_dead = insts.iter().any(|&inst| !states[inst.into()].contains(State::LIVE));
+    has_dead.then_some(Marks { states, nodes, blocks })
 }
 
-fn remove(module: &mut Module, function: &mut Function, Marks { mut nodes, blocks }: Marks) {
+fn remove(module: &mut Module, function: &mut Function, Marks { states, nodes, blocks }: Marks) {
+    let is_live = |inst: Inst| states[inst.into()].contains(State::LIVE);
+    let mut spared = SideTable::default();
     if module.provenance.is_some() {
-        let is_live = |inst: Inst| nodes[inst].is_live;
-        let spared = spare_stores(module, function, is_live, |inst| nodes[inst].parent.is_none_or(is_live));
-        for (inst, &is_spared) in spared.iter() {
-            nodes[inst].is_live |= is_spared;
-        }
+        spared = spare_stores(module, function, is_live, |inst| nodes[inst].parent.is_none_or(is_live));
     }
     for block in blocks {
         function.blocks[block]
-            .retain(|&inst| nodes[inst].is_live || matches!(function.insts[inst].op, Op::Unreachable));
+            .retain(|&inst| is_live(inst) || spared[inst] || matches!(function.insts[inst].op, Op::Unreachable));
     }
 }
 
 impl Marker<'_> {
-    #[inline]
-    fn mark(&mut self, inst: Inst) {
-        if !std::mem::replace(&mut self.nodes[inst].is_live, true) {
-            self.live.push(inst);
+    #[inline(always)]
+    fn add(&mut self, value: Value, news: State) {
+        let state = &mut self.states[value];
+        let old = std::mem::replace(state, *state | news);
+        // Neither half of this can be predicted alone.
+        if old.contains(State::PASSED) & !old.contains(news) {
+            self.pending.push(value);
         }
     }
 
     #[inline]
+    fn mark(&mut self, inst: Inst) {
+        self.add(inst.into(), State::LIVE);
+    }
+
     fn mark_list(&mut self, mut last: Option<Inst>) {
         while let Some(inst) = last {
             self.mark(inst);
-            last = self.nodes[inst].earlier;
+            last = self.nodes[inst].link;
         }
     }
 
@@ -118,15 +142,19 @@ impl Marker<'_> {
         let function = self.function;
         self.blocks.push(block);
         for &inst in &function[block] {
+            self.insts.push(inst);
             self.nodes[inst].parent = parent;
             let data = &function[inst];
+            if self.module.effect(function, inst) <= Effect::Convergent && data.attributes.coherence.is_none() {
+                continue;
+            }
             match (data.op, parent) {
                 (Op::Break(target) | Op::Continue(target), _) | (Op::BreakIf, Some(target)) => {
-                    self.nodes[inst].earlier = self.nodes[target].last_exit.replace(inst)
+                    self.nodes[inst].link = self.nodes[target].link.replace(inst)
                 }
                 (Op::Store, _) => match function.root(function.operands(inst)[0]) {
                     Value::Local(local) if !data.attributes.flags.contains(Flags::VOLATILE) => {
-                        self.nodes[inst].earlier = self.last_stores[local].replace(inst)
+                        self.nodes[inst].link = self.last_stores[local].replace(inst)
                     }
                     _ => self.mark(inst),
                 },
@@ -150,32 +178,29 @@ impl Marker<'_> {
     }
 
     /// Marks what the live `inst` needs.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, inst: Inst) {
         let function = self.function;
-        let Node { parent, last_exit, .. } = self.nodes[inst];
-        if let Some(parent) = parent {
-            self.mark(parent);
+        let Node { parent, link } = self.nodes[inst];
+        self.mark(parent.unwrap_or(inst));
+        if function.nests(inst) {
+            self.mark_list(link);
         }
-        self.mark_list(last_exit);
-        // Storing through a pointer, or making another from it, does not read the local behind it.
-        let mut is_access = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
-        for &operand in function.operands(inst) {
-            let is_read = !std::mem::take(&mut is_access);
-            let root = match operand {
-                Value::Inst(used) => {
-                    self.mark(used);
-                    if function[used].ty.scalar().is_some() {
-                        continue;
-                    } else {
-                        function.root(operand)
-                    }
-                }
-                _ => operand,
-            };
-            if is_read && let Value::Local(local) = root {
-                let last = self.last_stores[local].take();
-                self.mark_list(last);
+        // Storing through a pointer, or making another from it, does not by itself read the local behind it.
+        let is_access = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
+        let wholly = State::LIVE | State::READ;
+        let as_needed = self.states[inst.into()] & wholly;
+        function.visit_operands(inst, |operand, is_first| {
+            self.add(operand, select_unpredictable(is_access & is_first, as_needed, wholly));
+        });
+    }
+
+    fn follow_pending(&mut self) {
+        while let Some(value) = self.pending.pop() {
+            match value {
+                Value::Inst(inst) => self.follow(inst),
+                Value::Local(local) => self.mark_list(self.last_stores[local]),
+                _ => {}
             }
         }
     }

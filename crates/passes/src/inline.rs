@@ -80,6 +80,8 @@ fn inline_in_block(
                 let result = expand(b, &source, &arguments);
                 let copy = b.end_block();
                 b.module.functions[callee] = source;
+                // It is in no block now, but as a call it would still make `may_hold` say that the function has some.
+                b.function[inst].op = Op::Construct;
                 if let Some(result) = result? {
                     steps.push(Step::Finish(inst, result));
                 }
@@ -107,7 +109,7 @@ fn expand(b: &mut Builder<'_>, source: &Function, arguments: &[Value]) -> Result
     let last_return = body.last().copied().filter(|&last| source[last].op == Op::Return);
     let is_plain = source
         .walk()
-        .all(|inst| source[inst].op != Op::Return || Some(inst) == last_return);
+        .all(|inst| !matches!(source[inst].op, Op::Return) || Some(inst) == last_return);
     let runs_off_end = || source.result == Type::VOID && !source.ends_in_exit(source.body);
     if is_plain && (last_return.is_some() || runs_off_end()) {
         let Some(last) = last_return else {

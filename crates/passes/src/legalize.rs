@@ -30,7 +30,13 @@ pub fn legalize(module: &mut Module) -> Result<()> {
     crate::mark_shared_accesses(module)?;
     inline_carriers(module, &statics)?;
     for id in module.functions.handles() {
-        module.edit(id, prepare)?;
+        let is_concerned = |data: &ir::InstData| match data.op {
+            Op::Select => holds_resource(module, data.ty),
+            op => matches!(op, Op::TexelPointer),
+        };
+        if module.functions[id].insts.values().any(is_concerned) {
+            module.edit(id, prepare)?;
+        }
     }
     localize::localize(module, |module, data| holds_resource(module, module.types.pointee(data.ty)))?;
     let mut faulty = at_fault(module, module.functions.handles());
@@ -40,6 +46,9 @@ pub fn legalize(module: &mut Module) -> Result<()> {
 
     // What is left depends on values: find them within the function, and failing that, across calls.
     faulty = at_fault(module, faulty);
+    if faulty.is_empty() {
+        return module.remove_unused_functions();
+    }
     evaluate(module, &faulty, Unrolling::Requested)?;
     if !at_fault(module, faulty).is_empty() {
         crate::inline_calls(module, |_, _| true)?;

@@ -48,7 +48,7 @@ pub use localize::localize;
 pub use locals::{is_immutable, whole_locals, written_in};
 pub use non_uniform::spread_non_uniform;
 pub use numbers::prefer_numbers;
-pub use optimize::{Goal, clean_functions, merge_values, optimize};
+pub use optimize::{Goal, clean_functions, clean_scalars, optimize};
 pub use parameters::bind_parameters;
 pub use pointers::{Comparisons, resolve_variable_pointers};
 pub use qualifiers::mark_shared_accesses;
@@ -56,6 +56,7 @@ pub use robust::clamp_accesses;
 pub use specialize::{freeze_specializations, has_specialization, specialize};
 pub use stage_rules::check_stage_rules;
 pub use unused_inputs::drop_unused_inputs;
+pub use writes::Writes;
 
 /// How much a pass has done to a function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +64,7 @@ enum Change {
     None,
     /// It has only put values in the place of equal ones, and their users have seen that.
     Forwarded,
-    /// As before, but some operands may have lost their last user.
+    /// As before, but some operands may have lost their last user, or become constant.
     Simplified,
     /// Going over the function again may find more.
     Reshaped,

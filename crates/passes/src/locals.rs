@@ -1,44 +1,27 @@
 //! What is known of variables: which are only used whole, which an instruction writes, and which never change.
 
 use base::{HashSet, SideTable};
-use ir::{Access, Binding, BuiltIn, Flags, Function, Global, Inst, Local, Module, Op, Space, TypeData, Value};
+use ir::{
+    Access, Binding, BuiltIn, Flags, Function, Global, Inst, Local, Module, Op, Space, TypeData, Value, ValueTable,
+};
 use spirv::SourceLanguage;
 
 /// The locals whose address goes nowhere but into plain loads and stores, so that their values can be tracked.
 pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bool> {
-    let mut whole = WholeLocals::new(module, function);
-    if !function.locals.is_empty() {
-        for inst in function.walk() {
-            whole.note(function, inst);
-        }
+    let mut whole = SideTable::with_len(function.locals.len());
+    if function.locals.is_empty() {
+        return whole;
     }
-    whole.0
-}
-
-/// Finds [`whole_locals`] in a walk that has other work too.
-pub(crate) struct WholeLocals(pub SideTable<Local, bool>);
-
-impl WholeLocals {
-    pub fn new(module: &Module, function: &Function) -> Self {
-        let mut whole = SideTable::with_len(function.locals.len());
-        for (local, data) in function.locals.iter() {
-            whole[local] = module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
-        }
-        Self(whole)
+    let mut escapes = ValueTable::new(function, false, false);
+    for inst in function.walk() {
+        let data = &function[inst];
+        let is_access = matches!(data.op, Op::Load | Op::Store) & !data.attributes.flags.contains(Flags::VOLATILE);
+        function.visit_operands(inst, |operand, is_first| escapes[operand] |= !(is_access & is_first));
     }
-
-    #[inline(always)]
-    pub fn note(&mut self, function: &Function, inst: Inst) {
-        for (position, operand) in function.operands(inst).iter().enumerate() {
-            if let &Value::Local(local) = operand {
-                let data = &function[inst];
-                let is_access = matches!(data.op, Op::Load | Op::Store) && position == 0;
-                if !is_access || data.attributes.flags.contains(Flags::VOLATILE) {
-                    self.0[local] = false;
-                }
-            }
-        }
+    for (local, data) in function.locals.iter() {
+        whole[local] = !escapes[local.into()] && module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
     }
+    whole
 }
 
 /// The locals that `construct` might write, sorted.

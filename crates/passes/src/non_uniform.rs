@@ -7,35 +7,37 @@
 //!
 //! A variable counts as non-uniform everywhere if it is anywhere. A needless mark only costs time.
 
-use base::{HashMap, HashSet, Result};
-use ir::{Function, FunctionId, Global, Inst, Module, Op, Rewrite, Scan, Space, Value};
-use smallvec::SmallVec;
+use base::{Arena, Handle, HashSet, Result, SideTable};
+use ir::{Function, FunctionId, Inst, Module, Op, Rewrite, Scan, Space, Value};
 
 /// Costs one look at each function where the shader has no marks.
 pub fn spread_non_uniform(module: &mut Module) -> Result<()> {
-    let has_marks = |function: &Function| function.may_hold(|op| op == Op::NonUniform);
+    let has_marks = |function: &Function| function.may_hold(|op| matches!(op, Op::NonUniform));
     if !module.functions.values().any(has_marks) {
         return Ok(());
     }
-    let has_unmarked =
-        |function: &Function| function.walk().any(|inst| unmarked_index(module, function, inst).is_some());
-    let candidates: Vec<FunctionId> = module
-        .functions
-        .handles()
-        .filter(|&id| has_unmarked(&module.functions[id]))
-        .collect();
+    let mut candidates = Vec::new();
+    for (id, function) in module.functions.iter() {
+        candidates.extend(
+            function
+                .walk()
+                .filter_map(|inst| Some((id, inst, unmarked_index(module, function, inst)?))),
+        );
+    }
     if candidates.is_empty() {
         return Ok(());
     }
-    let varying = Flows::of(module).reached();
-    for id in candidates {
-        module.edit(id, |b| {
+    let nodes = Nodes::of(module);
+    let is_varying = Flows::of(module, &nodes).reached();
+    candidates.retain(|&(id, _, index)| is_varying[nodes.value(id, index) as usize]);
+    for of_function in candidates.chunk_by(|left, right| left.0 == right.0) {
+        let picks: HashSet<Inst> = of_function.iter().map(|&(_, inst, _)| inst).collect();
+        module.edit(of_function[0].0, |b| {
             b.rewrite_only(
-                |op| op == Op::Element,
+                |op| matches!(op, Op::Element),
                 |b, inst| {
-                    if let Some(index) = unmarked_index(b.module, b.function, inst)
-                        && varying.contains(&Node::of(id, index))
-                    {
+                    if picks.contains(&inst) {
+                        let index = b.function.operands(inst)[1];
                         b.function.operands_mut(inst)[1] = b.op(Op::NonUniform, &[index]);
                     }
                     Ok(Rewrite::Keep)
@@ -59,32 +61,67 @@ fn unmarked_index(module: &Module, function: &Function, inst: Inst) -> Option<Va
     (is_of_buffers || pointer.space == Space::UniformConstant).then_some(index)
 }
 
-/// Something that holds a value. A pointer stands both for where it points and for what is there.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
-    Value(FunctionId, Value),
-    Global(Global),
-    Result(FunctionId),
+/// The number of something that holds a value: a global, a function's result, or one of its parameters, locals and
+/// instructions. A pointer stands both for where it points and for what is there.
+type Node = u32;
+
+/// All constants, which nothing goes into.
+const CONSTANTS: Node = 0;
+
+/// Numbers the nodes.
+struct Nodes {
+    /// For each function, the nodes of its result, which its parameters follow, its first local and its first instruction.
+    starts: SideTable<FunctionId, [u32; 3]>,
+    count: usize,
 }
 
-impl Node {
-    fn of(function: FunctionId, value: Value) -> Self {
-        value.as_global().map_or(Self::Value(function, value), Self::Global)
+impl Nodes {
+    fn of(module: &Module) -> Self {
+        let mut starts = SideTable::with_len(module.functions.len());
+        let mut count = 1 + module.globals.bound();
+        for (id, function) in module.functions.iter() {
+            let first_local = count + 1 + function.parameters.len();
+            let first_inst = first_local + function.locals.len();
+            starts[id] = [count, first_local, first_inst].map(|it| it as Node);
+            count = first_inst + function.insts.len();
+        }
+        Self { starts, count }
+    }
+
+    fn result(&self, function: FunctionId) -> Node {
+        self.starts[function][0]
+    }
+
+    fn value(&self, function: FunctionId, value: Value) -> Node {
+        let [result, first_local, first_inst] = self.starts[function];
+        match value {
+            Value::Const(_) => CONSTANTS,
+            Value::Global(global) => 1 + global.index() as Node,
+            Value::Parameter(index) => result + 1 + index,
+            Value::Local(local) => first_local + local.index() as Node,
+            Value::Inst(inst) => first_inst + inst.index() as Node,
+        }
     }
 }
 
+base::handle! {
+    struct Edge;
+}
+
 /// Where values go, across the whole module.
-#[derive(Default)]
-struct Flows {
-    /// What each node goes into.
-    targets: HashMap<Node, SmallVec<[Node; 2]>>,
+struct Flows<'a> {
+    nodes: &'a Nodes,
+    /// The head of the list of what each node goes into.
+    last_edges: Vec<Option<Edge>>,
+    /// A target, and the next in the list.
+    edges: Arena<Edge, (Node, Option<Edge>)>,
     /// The results of the `NonUniform` operations.
     marks: Vec<Node>,
 }
 
-impl Flows {
-    fn of(module: &Module) -> Self {
-        let mut flows = Self::default();
+impl<'a> Flows<'a> {
+    fn of(module: &Module, nodes: &'a Nodes) -> Self {
+        let mut flows = Self { nodes, last_edges: vec![None; nodes.count], edges: Arena::default(), marks: Vec::new() };
         for (id, function) in module.functions.iter() {
             for inst in function.walk() {
                 flows.note(module, id, inst);
@@ -94,15 +131,17 @@ impl Flows {
     }
 
     fn add(&mut self, from: Node, to: Node) {
-        if !matches!(from, Node::Value(_, Value::Const(_))) {
-            self.targets.entry(from).or_default().push(to);
+        if from != CONSTANTS {
+            let last = &mut self.last_edges[from as usize];
+            *last = Some(self.edges.push((to, *last)));
         }
     }
 
     fn note(&mut self, module: &Module, id: FunctionId, inst: Inst) {
         let function = &module.functions[id];
         let operands = function.operands(inst);
-        let node = |value| Node::of(id, value);
+        let nodes = self.nodes;
+        let node = |value| nodes.value(id, value);
         let own_variable = |pointer| {
             let space = module.types.as_pointer(module.type_of(function, pointer))?.space;
             matches!(space, Space::Function | Space::Private).then(|| node(function.root(pointer)))
@@ -114,11 +153,11 @@ impl Flows {
                     self.add(node(value), variable);
                 }
             }
-            (Op::Return, &[value]) => self.add(node(value), Node::Result(id)),
+            (Op::Return, &[value]) => self.add(node(value), nodes.result(id)),
             (Op::Call(callee), _) => {
-                self.add(Node::Result(callee), node(inst.into()));
+                self.add(nodes.result(callee), node(inst.into()));
                 for (index, &argument) in (0..).zip(operands) {
-                    let parameter = Node::Value(callee, Value::Parameter(index));
+                    let parameter = nodes.value(callee, Value::Parameter(index));
                     self.add(node(argument), parameter);
                     if let Some(variable) = own_variable(argument) {
                         self.add(parameter, variable);
@@ -135,13 +174,14 @@ impl Flows {
         }
     }
 
-    /// All that some mark goes into.
-    fn reached(self) -> HashSet<Node> {
-        let mut reached = HashSet::default();
+    /// For each node, whether some mark goes into it.
+    fn reached(self) -> Vec<bool> {
+        let mut reached = vec![false; self.nodes.count];
         let mut pending = self.marks;
         while let Some(node) = pending.pop() {
-            if reached.insert(node) {
-                pending.extend(self.targets.get(&node).into_iter().flatten());
+            if !std::mem::replace(&mut reached[node as usize], true) {
+                let edges = std::iter::successors(self.last_edges[node as usize], |&edge| self.edges[edge].1);
+                pending.extend(edges.map(|edge| self.edges[edge].0));
             }
         }
         reached

@@ -131,12 +131,21 @@ pub fn clean_functions(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Only merges equal values and drops dead ones, once.
-pub fn merge_values(module: &mut Module) -> Result<()> {
+/// Like [`clean_functions`], for functions that were clean until their composites were taken apart. That leaves much that
+/// is dead or repeated, but seldom settles a branch, so one pass of each kind mostly does. A little is left
+/// for the sweep.
+pub fn clean_scalars(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        module.edit(id, simplify::simplify);
+        module.edit(id, |b| {
+            dead::sweep(b.module, b.function);
+            simplify::simplify(b);
+            if propagate(b, &|_, _| true, Unrolling::Requested)? >= Change::Simplified {
+                clean(b, Unrolling::Requested)?;
+            }
+            Ok(())
+        })?;
     }
-    dead::remove_dead_code(module)
+    Ok(())
 }
 
 /// Runs the passes on one function until they find nothing more.

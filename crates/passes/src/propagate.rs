@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::Change;
 use crate::locals::{is_immutable, written_by};
 use crate::unroll::{self, Unrolling};
-use crate::writes::Writes;
+use crate::writes::{Locals, Writes};
 
 /// What a local holds at some point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,9 +49,9 @@ struct Join {
     construct: Inst,
     /// How many blocks enclose the construct. A value from deeper in cannot be used after it.
     depth: usize,
-    locals: Vec<Local>,
+    locals: Locals,
     /// One for each of `locals`; `None` until some way out has been seen.
-    contents: Option<Vec<Content>>,
+    contents: Option<SmallVec<[Content; 8]>>,
 }
 
 /// Rewrites one function in the order in which it runs.
@@ -105,7 +105,8 @@ impl Propagator<'_, '_> {
         }
         if let Some(value) = self.instruction(inst) {
             self.b.replace(inst, value);
-            self.change = self.change.max(Change::Forwarded);
+            let change = if value.as_const().is_some() { Change::Simplified } else { Change::Forwarded };
+            self.change = self.change.max(change);
         } else {
             self.depths[inst] = self.b.depth() as u32 + 1;
             self.b.place(inst);
@@ -279,7 +280,8 @@ impl Propagator<'_, '_> {
         }
         let op = self.b.function[inst].op;
         let mark = self.log.len();
-        let locals = self.writes.within(self.b.function, inst);
+        let mut locals = self.writes.within(self.b.function, inst);
+        locals.retain(|&mut local| self.writes.are_seen(local));
         self.joins
             .push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
         let cases = if let Op::Switch(cases) = op {

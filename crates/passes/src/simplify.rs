@@ -3,33 +3,45 @@
 
 use std::hash::{Hash, Hasher};
 
-use base::{FxHasher, Handle, HashMap, SideTable};
-use ir::{Block, Builder, Effect, Flags, Function, Inst, Local, Op, Type, Value};
+use base::{FxHasher, HashMap, SideTable};
+use ir::{Block, Builder, Effect, Flags, Function, Inst, Local, Op, Type, Value, ValueTable};
 
-use crate::locals::{WholeLocals, is_immutable};
+use crate::locals::is_immutable;
 use crate::{Change, algebra};
 
 /// How many operations of a branch may be done whether or not it is taken.
 const MOST_SPECULATED: usize = 3;
 
+/// Flattening a branch lets another round forward a load or two. That is worth a round if there is one such branch to so
+/// many instructions.
+const SIZE_PER_FLATTENED: usize = 100;
+
 /// One walk over the function. What it replaces is left for [`dead`](crate::dead).
 pub(crate) fn simplify(b: &mut Builder<'_>) -> Change {
-    let mut used_whole = SideTable::with_len(b.function.insts.len());
-    let mut whole_locals = WholeLocals::new(b.module, b.function);
+    let mut used_whole = ValueTable::new(b.function, false, false);
     let mut count = 0;
-    for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
-        count += 1;
-        for used in b.function.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
-            used_whole[used] = true;
-        }
-        whole_locals.note(b.function, inst);
+    for inst in b.function.walk() {
+        let data = &b.function[inst];
+        let is_extraction = matches!(data.op, Op::Extract(_));
+        let is_access = matches!(data.op, Op::Load | Op::Store) & !data.attributes.flags.contains(Flags::VOLATILE);
+        count += usize::from(!is_extraction);
+        b.function.visit_operands(inst, |operand, is_first| {
+            let is_local_access = is_access & is_first & operand.as_local().is_some();
+            used_whole[operand] |= !is_extraction & !is_local_access;
+        });
     }
-    let (body, whole_locals) = (b.function.body, whole_locals.0);
-    let available = HashMap::with_capacity_and_hasher(count, Default::default());
-    let mut simplifier =
-        Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), change: Change::None };
+    let body = b.function.body;
+    let (available, open) = (
+        HashMap::with_capacity_and_hasher(count, Default::default()),
+        SideTable::with_len(b.function.blocks.len()),
+    );
+    let mut simplifier = Simplifier { b, used_whole, available, open, flattened: 0, change: Change::None };
     simplifier.block(body);
-    simplifier.change
+    match simplifier.flattened {
+        0 => simplifier.change,
+        flattened if flattened * SIZE_PER_FLATTENED >= count => Change::Reshaped,
+        _ => simplifier.change.max(Change::Simplified),
+    }
 }
 
 /// A hash of what an instruction computes. Two that collide only miss each other.
@@ -77,25 +89,20 @@ impl<'a> Identity<'a> {
 /// A number that no other value has.
 #[inline(always)]
 fn bits(value: Value) -> u64 {
-    let (kind, number) = match value {
-        Value::Inst(inst) => (0, inst.index() + 1),
-        Value::Const(constant) => (1, constant.index() + 1),
-        Value::Global(global) => (2, global.index() + 1),
-        Value::Local(local) => (3, local.index() + 1),
-        Value::Parameter(index) => (4, index as usize),
-    };
-    kind << 32 | number as u64
+    let (kind, number) = value.kind_and_number();
+    u64::from(kind) << 32 | u64::from(number)
 }
 
 struct Simplifier<'a, 'b> {
     b: &'a mut Builder<'b>,
-    /// Whether anything but an extraction uses each value.
-    used_whole: SideTable<Inst, bool>,
-    whole_locals: SideTable<Local, bool>,
+    /// Whether anything but an extraction uses each value, or anything but plain loads and stores each local.
+    used_whole: ValueTable<bool>,
     /// The last instruction that computed each value, and its block.
     available: HashMap<Key, (Inst, Block)>,
     /// The blocks around the current instruction, whose values are in sight.
     open: SideTable<Block, bool>,
+    /// How many branches have become selections.
+    flattened: usize,
     change: Change,
 }
 
@@ -125,7 +132,7 @@ impl Simplifier<'_, '_> {
             self.block(child);
         }
         if self.flatten(inst) {
-            self.change = Change::Reshaped;
+            self.flattened += 1;
         } else {
             self.b.place(inst);
         }
@@ -190,7 +197,7 @@ impl Simplifier<'_, '_> {
         let ty = self.b.type_of(whole);
         let b = &mut *self.b;
         let is_large = ty.scalar().is_none() && b.module.part_count(ty).is_none_or(|count| count > 8);
-        if !is_large || self.used_whole[whole.as_inst()?] || !is_immutable(b.module, b.function, pointer) {
+        if !is_large || self.used_whole.get(whole) == Some(&true) || !is_immutable(b.module, b.function, pointer) {
             return None;
         }
         let part = b.access(pointer, index);
@@ -203,7 +210,7 @@ impl Simplifier<'_, '_> {
         let Op::If { then, otherwise } = b.function[inst].op else { return false };
         let flags = b.function[inst].attributes.flags;
         let stored = |b: &Builder<'_>, inst: Inst| match b.function.definition(inst.into()) {
-            Some((Op::Store, &[Value::Local(local), value])) if self.whole_locals[local] => {
+            Some((Op::Store, &[Value::Local(local), value])) if self.used_whole.get(local.into()) == Some(&false) => {
                 let ty = b.type_of(value);
                 (ty.is_scalar() || ty.is_vector()).then_some((local, value))
             }

@@ -16,8 +16,11 @@ type Wanted<'a> = &'a dyn Fn(&Module, Type) -> bool;
 
 /// Splits the locals whose types `wanted` accepts, to any depth.
 pub fn split(b: &mut Builder<'_>, wanted: Wanted<'_>) -> Result<bool> {
-    let is_scalar = |local: &ir::LocalData| b.module.types.pointee(local.ty).is_scalar();
-    if b.function.locals.values().all(is_scalar) {
+    let may_split = |local: &ir::LocalData| {
+        let ty = b.module.types.pointee(local.ty);
+        !ty.is_scalar() && b.module.part_count(ty).is_some() && wanted(b.module, ty)
+    };
+    if !b.function.locals.values().any(may_split) {
         return Ok(false);
     }
     let mut splitter = Splitter { wanted, uses: Uses::of(b), chosen: SideTable::default(), parts: HashMap::default() };
@@ -210,7 +213,7 @@ fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Local {
     let member = b.module.types.members(ty).get(index as usize);
     let name = match member {
         Some(member) if !whole.name.is_empty() && !member.name.is_empty() => {
-            format!("{}_{}", whole.name, member.name).into()
+            [&whole.name, "_", &member.name].into_iter().collect()
         }
         _ => whole.name.clone(),
     };

@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use base::{HashMap, SideTable};
 use ir::{Block, Flags, Function, Inst, Local, Module, Op, Type, Value};
+use smallvec::SmallVec;
 
 use crate::locals::{written_by, written_in};
 
-pub(crate) struct Writes {
+pub type Locals = SmallVec<[Local; 8]>;
+
+pub struct Writes {
     are_seen: SideTable<Local, bool>,
     /// The local of each write, in the order of the text.
     all: Vec<Local>,
@@ -36,13 +39,13 @@ impl Writes {
         self.are_seen[local]
     }
 
-    /// Those of the followed locals that `construct` might write.
-    pub fn within(&mut self, function: &Function, construct: Inst) -> Vec<Local> {
+    /// The locals that `construct` might write.
+    pub fn within(&mut self, function: &Function, construct: Inst) -> Locals {
         // Unrolling makes constructs that the walk has not met.
-        let Some(range) = self.ranges.remove(&construct) else { return written_in(function, construct) };
-        let mut locals = Vec::new();
+        let Some(range) = self.ranges.remove(&construct) else { return written_in(function, construct).into() };
+        let mut locals = Locals::new();
         for &local in &self.all[range] {
-            if self.are_seen[local] && self.listed_for[local].replace(construct) != Some(construct) {
+            if self.listed_for[local].replace(construct) != Some(construct) {
                 locals.push(local);
             }
         }

@@ -11,9 +11,6 @@ use crate::macros::read_text;
 use crate::preprocessor::Preprocessor;
 use crate::{Directive, DirectiveKind, Language, Punctuation, Quoting, TokenKind};
 
-/// Room for an engine's headers. Pages that stay untouched cost nothing, where growing would copy into new ones.
-const TOKENS_WITH_HEADERS: usize = 1 << 18;
-
 impl Preprocessor<'_> {
     /// Reads and obeys the line that starts with the `#` at `hash`.
     pub fn directive(&mut self, hash: Span) {
@@ -143,8 +140,6 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         self.spent.include(self.sources[id].text.len(), self.includes.depth(), span)?;
-        let tokens = &mut self.output.tokens;
-        tokens.reserve(TOKENS_WITH_HEADERS.saturating_sub(tokens.len()));
         self.includes
             .enter(&mut self.file, OpenFile::new(self.sources, id, self.language));
         Ok(())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::{Interner, Span, Symbol, word_length};
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr2, memchr3, memrchr2};
 
 use crate::{Language, Punctuation, Token, TokenKind};
 
@@ -88,7 +88,7 @@ impl Lexer {
         self.base + self.end as u32
     }
 
-    /// Appends tokens of the common sort to `tokens`, until those number over `room`: ASCII, with no splice in or near
+    /// Appends tokens of the common sort to `tokens`, while those stay within `room`: ASCII, with no splice in or near
     /// them. It stops before a `#` or anything else that needs more thought, or after a word that is not `plain`, which it
     /// gives. `at_line_start` follows the text.
     pub fn copy_simple(
@@ -99,13 +99,12 @@ impl Lexer {
         (tokens, room): (&mut Vec<Token>, usize),
     ) -> Option<Lexeme> {
         let (text, base) = (&*self.text, self.base);
-        let bytes = text.as_bytes();
+        // No token is shorter than a byte, so these cannot overfill the room.
+        let bytes = &text.as_bytes()[..text.len().min(self.at + room.saturating_sub(tokens.len()))];
         let mut taken = self.at;
         let mut start = taken;
         let mut stopper = None;
-        while tokens.len() <= room
-            && let Some(&[first, second]) = bytes.get(start..start + 2)
-        {
+        while let Some(&[first, second]) = bytes.get(start..start + 2) {
             let (kind, end) = match first {
                 b' ' | b'\t' => {
                     start += 1;
@@ -153,7 +152,9 @@ impl Lexer {
             };
             let span = Span::new(base + start as u32, base + end as u32);
             let spaced = start != taken;
-            (start, taken, *at_line_start) = (end, end, false);
+            (taken, *at_line_start) = (end, false);
+            // One blank follows so often that it is not worth a turn of the loop.
+            start = end + usize::from(bytes.get(end) == Some(&b' '));
             match kind {
                 TokenKind::Word(word) if !is_plain(word) => {
                     stopper = Some(Lexeme { spaced, ..Lexeme::new(kind, span) });
@@ -211,12 +212,22 @@ impl Lexer {
     /// From the start of a line, skips to just after the `#` of the next directive. False if there is none.
     pub fn skip_to_directive(&mut self) -> bool {
         loop {
+            self.skip_plain_lines();
             self.skip_space();
             match self.peek() {
                 None => return false,
                 Some(b'#') => return self.eat(b'#'),
                 Some(_) => self.skip_line(),
             }
+        }
+    }
+
+    /// From the start of a line, skips those that cannot start a directive, a comment or a splice.
+    fn skip_plain_lines(&mut self) {
+        let rest = &self.text.as_bytes()[self.at..];
+        let plain = &rest[..memchr3(b'#', b'/', b'\\', rest).unwrap_or(rest.len())];
+        if let Some(last_ending) = memrchr2(b'\n', b'\r', plain) {
+            self.advance(last_ending + 1);
         }
     }
 

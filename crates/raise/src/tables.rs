@@ -9,7 +9,7 @@
 //!     use(weights[i]);                             use(weights[i]);
 //! ```
 
-use base::{HashMap, Result};
+use base::{HashMap, Result, SideTable};
 use ir::{Access, Const, ConstKind, Function, FunctionId, GlobalData, LocalData, Module, Op, Rewrite, Space, Value};
 
 /// A private variable, or a local of that function.
@@ -32,8 +32,10 @@ pub fn hoist_tables(module: &mut Module) -> Result<()> {
             contents.insert((None, global.into()), contents_of(module, constant.into()));
         }
     }
+    // The functions that store a table. No other has a store to drop, or a local that holds one.
+    let mut writers = SideTable::<FunctionId, bool>::default();
     for (id, function) in module.functions.iter() {
-        note_writes(module, id, function, &mut contents);
+        writers[id] = note_writes(module, id, function, &mut contents);
     }
     contents.retain(|&(_, variable), held| {
         let is_own = variable
@@ -50,7 +52,7 @@ pub fn hoist_tables(module: &mut Module) -> Result<()> {
             module.globals[global].access = Access::READ_ONLY;
         }
     }
-    for id in module.functions.handles() {
+    for id in module.functions.handles().filter(|&id| writers[id]) {
         read_tables(module, id, &contents)?;
     }
     crate::follow_spaces(module);
@@ -80,7 +82,14 @@ fn variable_of(id: FunctionId, root: Value) -> Option<Variable> {
     }
 }
 
-fn note_writes(module: &Module, id: FunctionId, function: &Function, contents: &mut HashMap<Variable, Contents>) {
+/// Says whether `function` stores any table.
+fn note_writes(
+    module: &Module,
+    id: FunctionId,
+    function: &Function,
+    contents: &mut HashMap<Variable, Contents>,
+) -> bool {
+    let mut stores_table = false;
     for inst in function.walk() {
         let op = function[inst].op;
         if matches!(op, Op::Load | Op::Member(_) | Op::Element) || !crate::may_take_pointer(op) && op != Op::Select {
@@ -99,12 +108,14 @@ fn note_writes(module: &Module, id: FunctionId, function: &Function, contents: &
             } else {
                 Contents::Various
             };
+            stores_table |= written != Contents::Various;
             let held = contents.entry(variable).or_insert(written);
             if *held != written {
                 *held = Contents::Various;
             }
         }
     }
+    stores_table
 }
 
 /// Drops the stores to the variables of `contents`, and puts a table in the place of each that is a local.

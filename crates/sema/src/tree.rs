@@ -367,7 +367,7 @@ impl ExprKind {
 impl Tree {
     /// Makes room for what so many tokens usually come to.
     pub fn reserve_for(&mut self, tokens: usize) {
-        self.exprs.reserve((tokens * 2 / 3).min(limits::EXPRESSION_COUNT.max));
+        self.exprs.reserve((tokens * 3 / 5).min(limits::EXPRESSION_COUNT.max));
         self.variables.reserve(tokens / 16);
     }
 
@@ -408,20 +408,33 @@ impl Tree {
             depth = depth.max(data.depth + u16::from(!continues_chain));
             purity = purity.max(data.purity);
         });
-        limits::EXPRESSION_DEPTH.check(depth.into(), span)?;
-        limits::EXPRESSION_COUNT.check(self.exprs.len(), span)?;
-        Ok(self.exprs.push(ExprData { kind, ty, span, purity, depth }))
+        self.push(ExprData { kind, ty, span, purity, depth })
+    }
+
+    /// Adds an [`ExprKind::Operation`].
+    pub fn operation(&mut self, op: ir::Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
+        let &[left, right] = operands else { return self.add(ExprKind::Operation(op, operands.into()), ty, span) };
+        // A quarter of all expressions are these, which are spared the general rules.
+        let (first, second) = (&self[left], &self[right]);
+        let own = if is_harmless(op, Some(second)) { Purity::Constant } else { Purity::Reading };
+        let purity = own.max(first.purity).max(second.purity);
+        let depth = (first.depth + u16::from(first.kind.leading_operand().is_none())).max(second.depth + 1);
+        let kind = ExprKind::Operation(op, Arguments::from_buf_and_len([left, right, left, right], 2));
+        self.push(ExprData { kind, ty, span, purity, depth })
+    }
+
+    #[inline(always)]
+    fn push(&mut self, data: ExprData) -> Result<Expr> {
+        limits::EXPRESSION_DEPTH.check(data.depth.into(), data.span)?;
+        limits::EXPRESSION_COUNT.check(self.exprs.len(), data.span)?;
+        Ok(self.exprs.push(data))
     }
 
     /// The expression that names `variable`.
     #[inline]
     pub fn read(&mut self, variable: Variable, span: Span) -> Result<Expr> {
-        limits::EXPRESSION_COUNT.check(self.exprs.len(), span)?;
         let data = &self.variables[variable];
-        let (ty, purity) = (data.ty, data.purity());
-        Ok(self
-            .exprs
-            .push(ExprData { kind: ExprKind::Variable(variable), ty, span, purity, depth: 0 }))
+        self.push(ExprData { kind: ExprKind::Variable(variable), ty: data.ty, span, purity: data.purity(), depth: 0 })
     }
 
     #[inline]

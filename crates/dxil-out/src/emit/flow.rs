@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use base::{Diagnostic, Result, SideTable};
 use ir::{Flags, Local, Op};
+use smallvec::SmallVec;
 
 use super::FunctionWriter;
 use crate::Branches;
@@ -77,9 +78,10 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn construct(&mut self, inst: ir::Inst) -> Result<()> {
-        let mut locals = passes::written_in(self.function, inst);
-        locals.retain(|&local| self.local_type(local).is_scalar());
-        let locals: Rc<[Local]> = locals.into();
+        let mut locals = self.writes.within(self.function, inst);
+        locals.retain(|&mut local| self.local_type(local).is_scalar());
+        locals.sort_unstable();
+        let locals: Rc<[Local]> = locals[..].into();
         let end = self.join(&locals);
         self.constructs.push(Construct { inst, end, next: None, is_left: false });
         match self.function[inst].op {
@@ -281,7 +283,7 @@ impl FunctionWriter<'_, '_> {
     /// Makes the local at `position` hold a phi of what it does on the edges so far.
     fn phi(&mut self, join: &Join, position: usize) -> llvm::Inst {
         let local = join.locals[position];
-        let values: Vec<Value> = join
+        let values: SmallVec<[Value; 4]> = join
             .edges
             .iter()
             .map(|(_, values)| self.local_value(local, values[position]))

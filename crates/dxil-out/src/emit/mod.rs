@@ -167,6 +167,7 @@ struct FunctionWriter<'w, 'a> {
     globals: SideTable<Global, Option<llvm::Value>>,
     /// What each scalar local holds now, and the address of each array.
     locals: SideTable<ir::Local, Option<llvm::Value>>,
+    writes: passes::Writes,
     structs: HashMap<ir::Type, llvm::Type>,
     /// The constructs around the current instruction, the innermost last.
     constructs: Vec<flow::Construct>,
@@ -188,6 +189,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             constants: SideTable::default(),
             globals: SideTable::default(),
             locals: SideTable::with_len(function.locals.len()),
+            writes: passes::Writes::of(module, function, &|_, _| true),
             structs: HashMap::default(),
             constructs: Vec::new(),
             is_precise: false,

@@ -15,6 +15,7 @@ pub struct Bitstream {
 }
 
 impl Bitstream {
+    #[inline]
     pub fn fixed(&mut self, value: u32, width: u32) {
         self.pending |= u64::from(value) << self.count;
         self.count += width;
@@ -33,6 +34,18 @@ impl Bitstream {
             value >>= width - 1;
         }
         self.fixed(value as u32, width);
+    }
+
+    /// The same in chunks of six bits, which nearly everything is written in. It has no loop to be mispredicted.
+    #[inline(always)]
+    fn operand(&mut self, value: u64) {
+        if value >= 1 << 15 {
+            return self.variable(value, 6);
+        }
+        let value = value as u32;
+        let (has_second, has_third) = (u32::from(value >= 1 << 5), u32::from(value >= 1 << 10));
+        let chunks = value & 31 | (value >> 5 & 31) << 6 | (value >> 10) << 12;
+        self.fixed(chunks | has_second << 5 | has_third << 11, 6 * (1 + has_second + has_third));
     }
 
     fn align(&mut self) {
@@ -60,13 +73,13 @@ impl Bitstream {
 
     pub fn record_with_text(&mut self, code: u32, operands: &[u64], text: &str) {
         self.fixed(RECORD, ID_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable((operands.len() + text.len()) as u64, 6);
+        self.operand(code.into());
+        self.operand((operands.len() + text.len()) as u64);
         for &operand in operands {
-            self.variable(operand, 6);
+            self.operand(operand);
         }
         for byte in text.bytes() {
-            self.variable(byte.into(), 6);
+            self.operand(byte.into());
         }
     }
 

@@ -31,15 +31,15 @@ impl Holds {
 }
 
 /// Says whether it replaced any.
-pub fn fold_constant_locals(module: &mut Module) -> Result<bool> {
+pub fn fold_constant_locals(module: &mut Module, is_whole: &SideTable<Local, bool>) -> Result<bool> {
     let function = &module.functions[module.entry_points[0].function];
-    let holds = survey(module, function);
+    let holds = survey(module, function, is_whole);
     if !function.locals.handles().any(|local| matches!(holds[local], Holds::Only(_))) {
         return Ok(false);
     }
     rewrite(
         module,
-        |op| op == Op::Load,
+        |op| matches!(op, Op::Load),
         |_, load| {
             Ok(match load.operands[0].as_local().map(|local| holds[local]) {
                 Some(Holds::Only(constant)) => Rewrite::Replace(constant.into()),
@@ -50,8 +50,7 @@ pub fn fold_constant_locals(module: &mut Module) -> Result<bool> {
     Ok(true)
 }
 
-fn survey(module: &Module, function: &Function) -> SideTable<Local, Holds> {
-    let is_whole = passes::whole_locals(module, function);
+fn survey(module: &Module, function: &Function, is_whole: &SideTable<Local, bool>) -> SideTable<Local, Holds> {
     let mut holds = SideTable::<Local, Holds>::with_len(function.locals.len());
     // The locals to which each is copied.
     let mut copies = SideTable::<Local, Vec<Local>>::with_len(function.locals.len());

@@ -15,10 +15,10 @@ use ir::{Block, Function, Inst, Local, Module, Op, Value};
 type Live = FixedBitSet;
 
 /// Says whether it removed any. What they stored is left for the sweep.
-pub fn remove_dead_stores(module: &mut Module) -> bool {
+pub fn remove_dead_stores(module: &mut Module, is_whole: &SideTable<Local, bool>) -> bool {
     let id = module.entry_points[0].function;
     let function = &module.functions[id];
-    let mut finder = Finder::new(module, function);
+    let mut finder = Finder::new(function, is_whole);
     finder.block(function.body, &mut Live::with_capacity(finder.count));
     let Finder { is_dead, blocks_with_dead, .. } = finder;
     for &block in &blocks_with_dead {
@@ -49,8 +49,7 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn new(module: &Module, function: &'a Function) -> Self {
-        let is_whole = passes::whole_locals(module, function);
+    fn new(function: &'a Function, is_whole: &SideTable<Local, bool>) -> Self {
         let mut bits = SideTable::<Local, Option<usize>>::with_len(function.locals.len());
         let mut count = 0;
         for inst in function.walk() {

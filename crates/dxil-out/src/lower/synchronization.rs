@@ -29,7 +29,7 @@ pub fn lower(module: &mut Module, version: Version) -> Result<()> {
 /// Where no operation tells, a helper is an invocation that covers no sample, or that has been discarded.
 fn track_helpers(module: &mut Module) -> Result<()> {
     let entry = &module.entry_points[0];
-    if !module.functions[entry.function].may_hold(|op| op == Op::IsHelper) {
+    if !module.functions[entry.function].may_hold(|op| matches!(op, Op::IsHelper)) {
         return Ok(());
     }
     let is_pixel = entry.stage == Stage::Fragment;

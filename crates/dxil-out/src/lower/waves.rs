@@ -150,6 +150,9 @@ pub fn keep_in_loops(module: &mut Module) -> Result<()> {
             breaks.insert(last);
         }
     }
+    if breaks.is_empty() {
+        return Ok(());
+    }
     let mut condition = None;
     rewrite(
         module,

@@ -6,7 +6,7 @@
 //!
 //! HLSL's `Load4` and `Store4` reach the IR word by word, and this puts them together again.
 
-use base::{HashMap, Result, SideTable};
+use base::{HashMap, SideTable};
 use ir::{Block, Effect, Function, Inst, Module, Op, ResourceKind, Value};
 
 use super::handles::global_of;
@@ -18,11 +18,11 @@ const LOAD_MASK: usize = 3;
 const FIRST_VALUE: usize = 3;
 const STORE_MASK: usize = 7;
 
-/// Leaves what it has made needless for the sweep.
-pub fn fit_accesses(module: &mut Module) -> Result<()> {
+/// Says whether the shader has any such access. Leaves what it has made needless for the sweep.
+pub fn fit_accesses(module: &mut Module) -> bool {
     let id = module.entry_points[0].function;
     if !module.functions[id].may_hold(|op| is_load(op) || is_store(op)) {
-        return Ok(());
+        return false;
     }
     let mut function = module.functions[id].take();
     let mut moved = HashMap::default();
@@ -44,7 +44,7 @@ pub fn fit_accesses(module: &mut Module) -> Result<()> {
         }
     }
     module.functions[id] = function;
-    passes::remove_dead_code(module)
+    true
 }
 
 fn is_load(op: Op) -> bool {

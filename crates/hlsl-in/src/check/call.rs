@@ -240,7 +240,7 @@ fn invoke(c: &mut Checker<'_, '_>, function: Function, site: &Site<'_>) -> Resul
         arguments.push(pass_argument(c, argument, (parameter.ty, parameter.direction()))?);
     }
     let missing = c.file.tree.functions[function].parameters.len() - arguments.len();
-    arguments.extend_from_slice(&defaults[defaults.len() - missing..]);
+    arguments.extend(defaults[defaults.len() - missing..].iter().copied());
 
     // What inline SPIR-V asks for counts only once the function is called.
     let result = c.file.tree.functions[function].result;

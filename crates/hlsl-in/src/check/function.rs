@@ -178,7 +178,7 @@ pub fn declare_function<'a>(
         return error(syntax.result.span, "a function cannot have this modifier");
     }
     let owner = if modifiers.contains(Modifiers::STATIC) { None } else { owner };
-    let mut parameters = Vec::new();
+    let mut parameters = Vec::with_capacity(syntax.parameters.len() + usize::from(owner.is_some()));
     if let Some(owner) = owner {
         let this = VariableData::new("this", Type::Struct(owner), Storage::Parameter(Direction::Reference), name.span);
         parameters.push(c.file.tree.variables.push(this));
@@ -276,11 +276,12 @@ pub fn check_pending(c: &mut Checker<'_, '_>) {
 
 /// Gives `function` its statements. The checker stands in a new scope for the parameters.
 fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
-    let FunctionData { parameters, result, span, .. } = c.file.tree.functions[function].clone();
-    // From the end, since the syntax has no `this`.
-    for (parameter, &variable) in syntax.parameters.iter().rev().zip(parameters.iter().rev()) {
+    let FunctionData { ref parameters, result, span, .. } = c.file.tree.functions[function];
+    // The syntax has no `this`.
+    let first = parameters.len() - syntax.parameters.len();
+    for (index, parameter) in syntax.parameters.iter().enumerate().rev() {
         if let Some(name) = parameter.declarator.ident() {
-            define(c, name, Entity::Variable(variable))?;
+            define(c, name, Entity::Variable(c.file.tree.functions[function].parameters[first + index]))?;
         }
     }
     ignore_decorations(c, syntax.attributes);

@@ -120,18 +120,17 @@ pub fn intrinsic_cost(file: &Declarations<'_>, name: &str, site: &Site<'_>) -> O
 
 /// The call of a built-in function or method. `None` if there is none of that name.
 pub fn call_intrinsic(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<Option<Expr>> {
-    let mut arguments = Arguments::from_slice(site.arguments);
     let receiver = site.object.map(|object| c.kind_of(c.type_of(object)));
-    if let Some(Some(Kind::ByteAddress(_))) = receiver
-        && let Some(operand) = arguments.get_mut(1)
+    let mut converted = Arguments::new();
+    if let (Some(Some(Kind::ByteAddress(_))), &[_, operand, ..]) = (receiver, site.arguments)
+        && let "InterlockedMin" | "InterlockedMax" | "InterlockedMin64" | "InterlockedMax64" = site.name
     {
-        match site.name {
-            "InterlockedMin" | "InterlockedMax" => *operand = raw_extremum_operand(c, *operand, Scalar::U32)?,
-            "InterlockedMin64" | "InterlockedMax64" => *operand = raw_extremum_operand(c, *operand, Scalar::U64)?,
-            _ => {}
-        }
+        let unsigned = if site.name.ends_with("64") { Scalar::U64 } else { Scalar::U32 };
+        converted.extend_from_slice(site.arguments);
+        converted[1] = raw_extremum_operand(c, operand, unsigned)?;
     }
-    let site = Site { arguments: &arguments, ..*site };
+    let arguments = if converted.is_empty() { site.arguments } else { &converted };
+    let site = Site { arguments, ..*site };
     if let Some(call) = call_template_intrinsic(c, &site)? {
         return Ok(Some(call));
     }

@@ -103,7 +103,7 @@ fn built_in_member(file: &mut Declarations<'_>, object: Expr, name: &str, span: 
     let ty = file.type_of(object);
     if ty.base().is_some() {
         // The lexer leaves the swizzles of a literal in the number.
-        let swizzles = split_swizzles(name).1.unwrap_or(name);
+        let Some(swizzles) = split_swizzles(name).1 else { return check_swizzle(file, object, name, span) };
         let mut value = object;
         for lanes in swizzles.split('.') {
             let Some(swizzled) = check_swizzle(file, value, lanes, span)? else { return Ok(None) };

@@ -46,9 +46,7 @@ fn operation(operator: Punctuation) -> Option<Op> {
 
 /// An operation on operands that have been converted. One on literals is folded, and so stays a literal.
 pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
-    let expr = file
-        .tree
-        .add(ExprKind::Operation(op, Arguments::from_slice(operands)), ty, span)?;
+    let expr = file.tree.operation(op, operands, ty, span)?;
     if ty.flavor() != Flavor::Literal {
         return Ok(expr);
     }
@@ -236,13 +234,14 @@ fn check_arithmetic(
 
     // The values of one scoped enumeration can be compared, though they convert to nothing.
     let compares_likes = is_test && left_type.base() == right_type.base();
-    let [left, right] = [left, right].map(|operand| {
+    let mut fit = |operand| {
         if compares_likes && c.type_of(operand).shape() == ty.shape() {
             coerce(c.file, operand, ty)
         } else {
             convert(c, operand, ty)
         }
-    });
+    };
+    let (left, right) = (fit(left), fit(right));
     let left = left?;
     let mut right = right?;
 

@@ -83,7 +83,8 @@ fn declare_variable(
     let name = path.last.name;
 
     // A local is in scope in its own initialiser, where it holds nothing yet, unless the name has another meaning.
-    let data = VariableData::new(c.text(name), declared.ty, Storage::Local, span);
+    let text = c.file.name(Some(name));
+    let data = VariableData::new(text.clone(), declared.ty, Storage::Local, span);
     let variable = c.file.tree.variables.push(data);
     let is_early =
         is_local && value.is_none() && !declared.is_const && c.file.scopes.find(c.scope, name.symbol).is_none();
@@ -109,7 +110,7 @@ fn declare_variable(
     }
 
     let attributes = variables.attributes;
-    let site = Site { attributes, modifiers, declarator, declared, name: c.file.name(Some(name)), span };
+    let site = Site { attributes, modifiers, declarator, declared, name: text, span };
     let mut data = allocate(c, &site, variable, value, statements)?;
     data.is_precise = declared.is_precise || site.has(Modifiers::PRECISE);
     c.file.tree.variables[variable] = data;

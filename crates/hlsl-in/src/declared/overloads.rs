@@ -30,7 +30,7 @@ type Signature = SmallVec<[Type; 4]>;
 
 #[derive(Clone, Default)]
 struct Set {
-    members: Vec<Overload>,
+    members: SmallVec<[Overload; 2]>,
     has_methods: bool,
 }
 

@@ -161,7 +161,7 @@ fn alloc_variables<'a>(
     ty: TypeName<'a>,
     declarators: &[Declarator<'a>],
 ) -> &'a Variables<'a> {
-    let attributes = p.arena.alloc_slice_copy(attributes);
+    let attributes = p.keep(attributes);
     let declarators = p.arena.alloc_slice_copy(declarators);
     p.arena.alloc(Variables { attributes, ty, declarators })
 }
@@ -215,7 +215,7 @@ fn parse_function<'a>(
         Some(p.braced(parse_listed_statement)?)
     };
     Ok(Declaration::Function(p.arena.alloc(Function {
-        attributes: p.arena.alloc_slice_copy(&attributes),
+        attributes: p.keep(&attributes),
         result,
         name,
         parameters,
@@ -232,7 +232,7 @@ fn parse_parameter<'a>(p: &mut Parser<'a>) -> Result<Parameter<'a>> {
     let ty = parse_type_name(p, &mut attributes)?;
     let name = p.tokens.optional_ident()?;
     let declarator = parse_declarator(p, name.map(Path::from), &mut attributes)?;
-    Ok(Parameter { attributes: p.arena.alloc_slice_copy(&attributes), ty, declarator })
+    Ok(Parameter { attributes: p.keep(&attributes), ty, declarator })
 }
 
 fn parse_buffer<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
@@ -244,7 +244,7 @@ fn parse_buffer<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Resul
         Some(p.tokens.ident()?)
     };
     let annotations = parse_annotations(p)?;
-    let attributes = p.arena.alloc_slice_copy(&attributes);
+    let attributes = p.keep(&attributes);
     let members = p.braced(parse_declaration)?;
     Ok(Declaration::Buffer(p.arena.alloc(Buffer {
         attributes,

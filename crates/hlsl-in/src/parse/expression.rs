@@ -1,9 +1,10 @@
 //! Expressions, by precedence climbing.
 
-use base::{Diagnostic, Result, Symbol, limits};
+use base::{Diagnostic, Result, Span, Symbol, limits};
 use preprocess::Punctuation::*;
 use preprocess::{Punctuation, TokenKind};
 
+use super::number::Literal;
 use super::types::{parse_abstract_type, parse_member_path, parse_path};
 use super::{NameKind, Parser, number};
 use crate::syntax::{Expr, ExprKind, Exprs, Ident, Suffix, TemplateArgument};
@@ -215,14 +216,24 @@ fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 #[inline(never)]
 fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
     let span = p.tokens.advance();
+    let literal = match p.literals.get(&text) {
+        Some(&literal) => literal,
+        None => read_literal(p, text, span).inspect(|&literal| _ = p.literals.insert(text, literal))?,
+    };
+    let number = p
+        .arena
+        .alloc(Expr { kind: ExprKind::Number(literal.value, literal.suffix), span, depth: 1 });
+    if !literal.has_swizzles {
+        return Ok(number);
+    }
+    p.node(ExprKind::Member(number, p.arena.alloc(Ident { symbol: text, span }.into())), span)
+}
+
+fn read_literal(p: &Parser<'_>, text: Symbol, span: Span) -> Result<Literal> {
     let spelling = &p.interner[text];
     let (digits, lanes) = number::split_swizzles(spelling);
     let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
     let parse = if p.options.version > 2021 { number::parse_as_in_c } else { number::parse };
     let (value, suffix) = parse(digits).ok_or_else(invalid)?;
-    let literal = p.node(ExprKind::Number(value, suffix), span)?;
-    match lanes {
-        Some(_) => p.node(ExprKind::Member(literal, p.arena.alloc(Ident { symbol: text, span }.into())), span),
-        None => Ok(literal),
-    }
+    Ok(Literal { value, suffix, has_swizzles: lanes.is_some() })
 }

@@ -13,7 +13,7 @@ mod tokens;
 mod types;
 mod word;
 
-use base::{Diagnostics, HashSet, Interner, Result, Span, Symbol, limits};
+use base::{Diagnostics, HashMap, HashSet, Interner, Result, Span, Symbol, limits};
 use bumpalo::Bump;
 use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
 use smallvec::SmallVec;
@@ -69,6 +69,7 @@ pub fn parse<'a>(
         diagnostics: std::mem::take(diagnostics),
         excused: HashSet::default(),
         packings: earlier.into_iter().chain(packings(&unit.directives, interner)).collect(),
+        literals: HashMap::default(),
         depth: 0,
         in_angles: false,
     };
@@ -116,6 +117,8 @@ struct Parser<'a> {
     diagnostics: Diagnostics,
     excused: HashSet<Symbol>,
     packings: Vec<(usize, Modifiers)>,
+    /// The numbers that have been read, since most spellings recur.
+    literals: HashMap<Symbol, number::Literal>,
     /// How deep the rules have recursed.
     depth: usize,
     /// Whether `>` ends a list of template arguments.
@@ -189,6 +192,12 @@ impl<'a> Parser<'a> {
         }
         self.in_angles = outer;
         Ok(self.arena.alloc_slice_copy(&items))
+    }
+
+    /// Copies a list that is mostly empty to the arena.
+    #[inline]
+    fn keep<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        if items.is_empty() { &[] } else { self.arena.alloc_slice_copy(items) }
     }
 
     /// Allocates an expression, unless the tree would be too deep for the checker's stack.

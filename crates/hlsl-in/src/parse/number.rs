@@ -4,6 +4,14 @@ use ir::{Number, Scalar};
 
 use crate::syntax::Suffix;
 
+/// What a preprocessing number stands for.
+#[derive(Clone, Copy)]
+pub struct Literal {
+    pub value: Number,
+    pub suffix: Suffix,
+    pub has_swizzles: bool,
+}
+
 /// Splits the swizzles off a preprocessing number, as in `1.xxx` and `0.5f.rr.g`.
 pub fn split_swizzles(text: &str) -> (&str, Option<&str>) {
     let dot = text

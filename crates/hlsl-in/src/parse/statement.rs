@@ -29,7 +29,7 @@ fn parse_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
             StmtKind::Expr(expr)
         }
     };
-    Ok(Stmt { kind, attributes: p.arena.alloc_slice_copy(&attributes), span })
+    Ok(Stmt { kind, attributes: p.keep(&attributes), span })
 }
 
 /// A statement of a block. A run of empty ones counts as one, since each takes far more memory than its token.
@@ -75,7 +75,7 @@ fn parse_branches<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
         let span = p.tokens.previous();
         let condition = parse_parenthesized_condition(p)?;
         let body = parse_child(p)?;
-        branches.push(Branch { attributes: p.arena.alloc_slice_copy(&attributes), condition, body, span });
+        branches.push(Branch { attributes: p.keep(&attributes), condition, body, span });
         if !p.tokens.eat_word("else") {
             break None;
         }

@@ -35,7 +35,7 @@ fn parse_long_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
         qualifiers.push(last);
         last = parse_segment(p)?;
     }
-    Ok(Path { is_global, qualifiers: p.arena.alloc_slice_copy(&qualifiers), last })
+    Ok(Path { is_global, qualifiers: p.keep(&qualifiers), last })
 }
 
 /// A method may be a template that is declared further on, or a built-in one.
@@ -218,7 +218,7 @@ fn parse_struct<'a>(p: &mut Parser<'a>) -> Result<Struct<'a>> {
     }
     let is_definition = p.tokens.is(LeftBrace) || name.is_none();
     let members = if is_definition { Some(p.braced(parse_declaration)?) } else { None };
-    Ok(Struct { name, bases: p.arena.alloc_slice_copy(&bases), members, span })
+    Ok(Struct { name, bases: p.keep(&bases), members, span })
 }
 
 /// From after the keyword.

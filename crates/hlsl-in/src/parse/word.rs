@@ -39,6 +39,10 @@ impl<'a> Word<'a> {
     };
 
     pub fn new(text: &'a str, options: &Options) -> Self {
+        // Numbers are spellings too, and many.
+        if text.starts_with(|first: char| first.is_ascii_digit()) {
+            return Self { text, ..Self::NONE };
+        }
         let is_strict = !options.rules().has_few_keywords;
         let numeric = scalars::named(text, options);
         let modifier = modifier(text);

@@ -14,6 +14,11 @@ impl Builder<'_> {
         self.enclosing.len()
     }
 
+    /// Whether `block` is the open one or encloses it, so that the values in it so far are in sight.
+    pub fn is_open(&self, block: Block) -> bool {
+        self.current == block || self.enclosing.iter().rev().any(|&outer| outer == block)
+    }
+
     /// Opens a new block, which takes the instructions until [`Self::end_block`].
     pub fn begin_block(&mut self) {
         let block = self.function.blocks.push(Vec::new());

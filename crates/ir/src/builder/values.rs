@@ -71,19 +71,27 @@ impl Builder<'_> {
 
     /// A value of type `ty`, with what `part` gives for each index.
     pub fn construct_with(&mut self, ty: Type, mut part: impl FnMut(&mut Self, u32) -> Value) -> Value {
-        let parts: Operands = (0..self.module.part_count(ty).unwrap_or(1))
-            .map(|index| part(self, index))
-            .collect();
+        let mut parts = Operands::new();
+        for index in 0..self.module.part_count(ty).unwrap_or(1) {
+            parts.push(part(self, index));
+        }
         self.construct(ty, &parts)
     }
 
     /// A part of `value`. A scalar is its own only lane.
     pub fn extract(&mut self, value: Value, index: u32) -> Value {
-        if self.type_of(value).is_scalar() {
-            value
-        } else {
-            self.op(Op::Extract(index), &[value])
+        let whole = self.type_of(value);
+        if whole.is_scalar() {
+            return value;
         }
+        // Most values that are taken apart were put together in sight, and then no type need be worked out.
+        if let Some((Op::Construct, parts)) = self.function.definition(value)
+            && (!whole.is_vector() || parts.len() == whole.lanes() as usize)
+            && let Some(&part) = parts.get(index as usize)
+        {
+            return part;
+        }
+        self.op(Op::Extract(index), &[value])
     }
 
     /// The part of a vector, matrix or array value at an index that need not be known.

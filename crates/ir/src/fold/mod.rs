@@ -52,6 +52,18 @@ pub fn evaluate(module: &mut Module, op: Op, ty: Type, operands: &[Const]) -> Op
         (Op::Select, &[condition, accept, reject]) if module[condition].ty.is_scalar() => {
             Some(if module.as_number(condition)?.to_bool() { accept } else { reject })
         }
+        // Arithmetic on two scalars is the commonest by far.
+        (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::And | Op::Or | Op::ShiftLeft | Op::ShiftRight, &[left, right])
+            if let (Some(left), Some(right)) = (module.as_number(left), module.as_number(right)) =>
+        {
+            Some(module.number(evaluate_lane(op, ty.scalar()?, &[left, right])?))
+        }
+        (Op::Convert, &[only])
+            if ty.is_scalar()
+                && let Some(number) = module.as_number(only) =>
+        {
+            Some(module.number(evaluate_lane(op, ty.scalar()?, &[number])?))
+        }
         _ => {
             let types: SmallVec<[Type; 4]> = operands.iter().map(|&operand| module[operand].ty).collect();
             let lanes: Option<SmallVec<[Numbers; 3]>> = operands.iter().map(|&it| numbers(module, it)).collect();

@@ -10,15 +10,17 @@ mod statement;
 pub use place::Place;
 
 use base::{Diagnostic, HashMap, PagedArena, Result, SideTable, limits};
+use ir::fold::evaluate_lane;
 use ir::{Block, Builder, Flags, FunctionId, Op, Value};
+use smallvec::SmallVec;
 
 use self::assignment::Update;
 use self::statement::lower_statements;
 use crate::lower::statement::Exits;
 use crate::precise::find_precise;
 use crate::{
-    Conventions, Direction, Expr, ExprData, ExprKind, Function, FunctionData, Purity, Storage, Tree, Type, Types,
-    Variable, VariableData,
+    Conventions, Direction, Expr, ExprData, ExprKind, Function, FunctionData, Purity, Shape, Storage, Tree, Type,
+    Types, Variable, VariableData,
 };
 
 /// What a front end adds to the shared lowering.
@@ -75,22 +77,49 @@ struct Program {
 impl Tree {
     /// The value of a constant expression, which may be specializable.
     pub fn evaluate(&mut self, expr: Expr, language: &dyn Language) -> Option<ir::Const> {
-        match self[expr].kind {
-            ExprKind::Constant(constant) => return Some(constant),
-            _ if self[expr].purity != Purity::Constant => return None,
-            // A negative literal needs no builder.
-            ExprKind::Operation(Op::Negate, ref operands)
-                if let ExprKind::Constant(operand) = self[operands[0]].kind
-                    && let Some(number) = self.module.as_number(operand)
-                    && let Some(negated) = ir::fold::evaluate_lane(Op::Negate, number.scalar(), &[number]) =>
-            {
-                return Some(self.module.number(negated));
-            }
-            _ => {}
+        if self[expr].purity != Purity::Constant {
+            return None;
+        }
+        if let Some(constant) = self.evaluate_plainly(expr) {
+            return Some(constant);
         }
         let mut scratch = ir::Function::default();
         let mut program = Program::default();
         self.lowerer(&mut scratch, &mut program, language).value(expr).ok()?.as_const()
+    }
+
+    /// The value of a literal, of one step of arithmetic on literals, or of a vector or an array of those. That is most
+    /// constants, long tables among them, and needs no builder.
+    fn evaluate_plainly(&mut self, expr: Expr) -> Option<ir::Const> {
+        let ExprData { ref kind, ty, .. } = self.exprs[expr];
+        let number = |&operand: &Expr| match self.exprs[operand].kind {
+            ExprKind::Constant(constant) => self.module.as_number(constant),
+            _ => None,
+        };
+        match *kind {
+            ExprKind::Constant(constant) => Some(constant),
+            ExprKind::Operation(Op::Negate, ref operands) => {
+                let only = number(&operands[0])?;
+                Some(self.module.number(evaluate_lane(Op::Negate, only.scalar(), &[only])?))
+            }
+            ExprKind::Operation(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::ShiftLeft), ref operands) => {
+                let pair = [number(&operands[0])?, number(&operands[1])?];
+                Some(self.module.number(evaluate_lane(op, ty.scalar()?, &pair)?))
+            }
+            ExprKind::Construct(ref parts) if matches!(ty, Type::Array(_) | Type::Numeric(_, Shape::Vector(2..))) => {
+                let part_type = self.types.part(ty, 0);
+                let are_parts = self.types.part_count(ty) == Some(parts.len() as u32)
+                    && parts.iter().all(|&part| self.exprs[part].ty == part_type);
+                let parts = are_parts.then(|| parts.clone())?;
+                let mut values = SmallVec::<[ir::Const; 4]>::new();
+                for part in parts {
+                    values.push(self.evaluate_plainly(part)?);
+                }
+                let lowered = self.lower_type(ty);
+                Some(self.module.composite(lowered, &values))
+            }
+            _ => None,
+        }
     }
 
     /// Lowers `entries` and `exports` and what they call, and gives the handles of both in that order.
