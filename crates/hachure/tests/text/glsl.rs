@@ -107,7 +107,7 @@ fn essl_picks_a_lane_of_a_private_copy_of_an_output() {
         void main() { c = vec4(0); c[i] = 1; }";
     read("a.frag", source)
         .shows("glsl:es300", &["layout(location = 0) out vec4 c_1;", "c[varying_0] = 1.0;", "c_1 = c;"])
-        .shows("glsl:330", &["out vec4 c;", "c[varying_0] = 1.0;"]);
+        .shows("glsl:450", &["out vec4 c;", "c[i] = 1.0;"]);
 }
 
 #[test]
