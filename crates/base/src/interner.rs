@@ -4,7 +4,8 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use crate::{Arena, Handle, Name};
+use crate::spelling::word_length_in;
+use crate::{Arena, Handle, Name, word_length};
 
 crate::handle! {
     /// An interned spelling. Symbols count up from zero, so a `SideTable` can be keyed by them.
@@ -18,7 +19,11 @@ pub struct Interner {
     entries: Arena<Symbol, Entry>,
     /// A hash table with linear probing. Its length is a power of two, and it is at most half full.
     slots: Vec<Option<Symbol>>,
+    /// Recent words of under eight bytes, each as a number. Most words are those, and are found in one step.
+    short_words: Box<[Option<(u64, Symbol)>; 1 << SHORT_BITS]>,
 }
+
+const SHORT_BITS: u32 = 9;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -38,13 +43,43 @@ impl Interner {
     pub fn with_capacity(count: usize) -> Self {
         let mut entries = Arena::default();
         entries.reserve(count);
-        Self { text: String::with_capacity(8 * count), entries, slots: vec![None; (2 * count).next_power_of_two()] }
+        let slots = vec![None; (2 * count).next_power_of_two()];
+        Self { text: String::with_capacity(8 * count), entries, slots, short_words: Box::new([None; _]) }
     }
 
     #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text);
         self.probe(text, hash).unwrap_or_else(|slot| self.insert(text, hash, slot))
+    }
+
+    /// Interns the ASCII letters, digits and underscores from `start` on, and gives where they end. `None` near the
+    /// end of `text`, or if `ends_word` rejects the byte after them.
+    #[inline(always)]
+    pub fn intern_word(
+        &mut self,
+        text: &str,
+        start: usize,
+        ends_word: impl Fn(&u8) -> bool,
+    ) -> Option<(Symbol, usize)> {
+        let rest = &text.as_bytes()[start..];
+        let chunk = u64::from_le_bytes(*rest.first_chunk()?);
+        let mut length = word_length_in(chunk);
+        if length == 8 {
+            length += word_length(&rest[8..]);
+        }
+        rest.get(length).filter(|byte| ends_word(byte))?;
+        if length >= 8 {
+            return Some((self.intern(&text[start..start + length]), start + length));
+        }
+        let word = chunk & ((1 << (8 * length)) - 1);
+        let slot = (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHORT_BITS)) as usize;
+        let symbol = match self.short_words[slot] {
+            Some((known, symbol)) if known == word => symbol,
+            _ => self.intern(&text[start..start + length]),
+        };
+        self.short_words[slot] = Some((word, symbol));
+        Some((symbol, start + length))
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {

@@ -17,6 +17,19 @@ pub fn word_length(bytes: &[u8]) -> usize {
         .unwrap_or(bytes.len())
 }
 
+/// The same for eight bytes at once, of which the lowest is the first.
+#[inline(always)]
+pub(crate) fn word_length_in(chunk: u64) -> usize {
+    const EACH: u64 = u64::MAX / 0xff;
+    // The high bit of each byte tells of that byte. Those below 0x80 carry nothing into the next.
+    let between = |bytes: u64, low: u8, high: u8| {
+        (bytes + EACH * u64::from(0x80 - low)) & !(bytes + EACH * u64::from(0x7f - high))
+    };
+    let ascii = chunk & (EACH * 0x7f);
+    let known = between(ascii | (EACH * 0x20), b'a', b'z') | between(ascii, b'0', b'9') | between(ascii, b'_', b'_');
+    ((!known | chunk) & (EACH * 0x80)).trailing_zeros() as usize / 8
+}
+
 /// A hash for tables that are filled at compile time. Its high bits are the best mixed.
 #[inline]
 pub const fn word_hash(mut word: &[u8]) -> u32 {
@@ -68,7 +81,18 @@ fn distance(a: &[u8], b: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::closest;
+    use super::{closest, word_length, word_length_in};
+
+    #[test]
+    fn eight_bytes_at_once_end_a_word_where_one_at_a_time_do() {
+        for position in 0..8 {
+            for byte in 0..=u8::MAX {
+                let mut bytes = *b"aZ_09zA_";
+                bytes[position] = byte;
+                assert_eq!(word_length_in(u64::from_le_bytes(bytes)), word_length(&bytes));
+            }
+        }
+    }
 
     #[test]
     fn suggests_only_what_is_near() {

@@ -158,7 +158,7 @@ impl Interface {
 
     /// Notes the globals among the expressions from the `first` on, which make a statement without effect.
     pub fn note_idle_mentions(&mut self, program: &Program, first: usize) {
-        for expr in (first..program.tree.exprs.len()).rev() {
+        for expr in (first..program.tree.exprs.count()).rev() {
             let data = &program.tree[<Expr as base::Handle>::from_index(expr)];
             if let ExprKind::Variable(variable) = data.kind
                 && let Some(index) = program.traits[variable].global

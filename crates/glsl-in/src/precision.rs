@@ -30,7 +30,7 @@ pub fn mark_relaxed(program: &mut Program) {
         return;
     }
     let of = |is_relaxed| if is_relaxed { Precision::Relaxed } else { Precision::High };
-    let mut precisions = SideTable::<Expr, Precision>::with_len(tree.exprs.len());
+    let mut precisions = SideTable::<Expr, Precision>::with_len(tree.exprs.count());
     for expr in tree.exprs.handles() {
         let kind = &tree[expr].kind;
         precisions[expr] = match *kind {
@@ -39,8 +39,9 @@ pub fn mark_relaxed(program: &mut Program) {
             ExprKind::Field(whole, index) if let Type::Struct(id) = tree[whole].ty => {
                 of(tree.module.types.members(tree.types.structs[id].lowered)[index as usize].relaxed)
             }
-            ExprKind::Constant(_) | ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::Operation(..) => kind
-                .operands()
+            ExprKind::Constant(_) | ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::Operation(..) => tree
+                .exprs
+                .operands(expr)
                 .iter()
                 .map(|&operand| precisions[operand])
                 .max()

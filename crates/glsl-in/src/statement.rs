@@ -65,7 +65,7 @@ fn parse_simple_statement(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result
     }
     if !p.tokens.at(P::Semicolon) {
         let span = p.tokens.span();
-        let first = p.cx.program.tree.exprs.len();
+        let first = p.cx.program.tree.exprs.count();
         let expr = parse_expression(p)?;
         if p.cx.program.tree[expr].purity != sema::Purity::Writing {
             p.cx.interface.note_idle_mentions(&p.cx.program, first);

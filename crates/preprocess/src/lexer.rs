@@ -129,11 +129,8 @@ impl Lexer {
                     continue;
                 }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                    let end = start + word_length(&bytes[start..]);
-                    if !bytes.get(end).is_some_and(is_simple) {
-                        break;
-                    }
-                    (TokenKind::Word(interner.intern(&text[start..end])), end)
+                    let Some((word, end)) = interner.intern_word(text, start, is_simple) else { break };
+                    (TokenKind::Word(word), end)
                 }
                 b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' if second != b'\\' => {
                     let Some(punctuation) = Punctuation::from_text(&[first]) else { break };

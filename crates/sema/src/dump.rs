@@ -197,7 +197,12 @@ impl Printer<'_> {
             &ExprKind::Variable(it) => {
                 matches!(self.tree.variables[it].storage, Storage::Constant(constant) if !self.tree.module.is_known(constant))
             }
-            kind => kind.operands().into_iter().any(|operand| self.is_specialized(operand)),
+            _ => self
+                .tree
+                .exprs
+                .operands(expr)
+                .into_iter()
+                .any(|operand| self.is_specialized(operand)),
         }
     }
 
@@ -252,7 +257,7 @@ impl Printer<'_> {
             value = inner;
         }
         let (op, operand) = match &self.tree[value].kind {
-            ExprKind::Operation(op, operands) => (*op, operands.last().copied().unwrap_or(value)),
+            ExprKind::Operation(op, operands) => (*op, self.tree.exprs[*operands].last().copied().unwrap_or(value)),
             _ => (Op::Construct, value),
         };
         let step = if op == Op::Add { "Increment" } else { "Decrement" };
@@ -301,7 +306,7 @@ impl Printer<'_> {
         let mut next = Some(expr);
         while let Some(link) = next.filter(|&link| self.printed != Some(link)) {
             links.push(link);
-            next = tree[link].kind.leading_operand();
+            next = tree.exprs.leading_operand(tree[link].kind);
         }
         if links.is_empty() {
             return self.typed(expr, "previous value", tree[expr].ty, |_| {});
@@ -333,8 +338,8 @@ impl Printer<'_> {
                 return self.node(data.span, "Constant:", |it| it.numbers(constant, data.span));
             }
             ExprKind::Variable(variable) => return self.variable(variable, data.span),
-            ExprKind::String(ref text) => {
-                return self.node(data.span, "Constant:", |it| it.line(data.span, &quoted(text)));
+            ExprKind::String(text) => {
+                return self.node(data.span, "Constant:", |it| it.line(data.span, &quoted(&tree.exprs[text])));
             }
             ExprKind::Convert(operand) => return self.conversion(expr, operand),
             ExprKind::Update { target, value, form } => return self.update(expr, target, value, form),
@@ -363,7 +368,7 @@ impl Printer<'_> {
             } else {
                 Self::expr
             };
-            for operand in data.kind.operands() {
+            for operand in tree.exprs.operands(expr) {
                 print(printer, operand);
             }
             match data.kind {

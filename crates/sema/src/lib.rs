@@ -5,6 +5,7 @@
 
 mod dump;
 pub mod examples;
+mod expression;
 mod index;
 mod lower;
 mod overload;
@@ -15,6 +16,7 @@ mod signature;
 mod tree;
 mod types;
 
+pub use expression::*;
 pub use index::declarator;
 pub use lower::{Language, Lowerer, Place};
 pub use overload::{Choice, Instance, Rules, choose};

@@ -118,7 +118,7 @@ impl Search<'_> {
             while let Some(expr) = exprs.pop() {
                 if tree[expr].purity == Purity::Writing {
                     self.read_expr(expr);
-                    exprs.extend(tree[expr].kind.operands());
+                    exprs.extend(tree.exprs.operands(expr));
                 }
             }
             for body in statement.kind.bodies() {
@@ -133,11 +133,11 @@ impl Search<'_> {
             ExprKind::Assign(target, value) | ExprKind::Update { target, value, .. } => {
                 self.write_place(target, Source::Expr(value));
             }
-            ExprKind::Call(function, ref arguments) => {
+            ExprKind::Call(function, arguments) => {
                 if self.reached.insert(function) {
                     self.unread.push(function);
                 }
-                for (&parameter, &argument) in tree.functions[function].parameters.iter().zip(arguments) {
+                for (&parameter, &argument) in tree.functions[function].parameters.iter().zip(&tree.exprs[arguments]) {
                     let direction = tree.variables[parameter].direction();
                     if direction != Direction::Out {
                         self.write_variable(parameter, argument, WriteKind::Argument);
@@ -148,8 +148,8 @@ impl Search<'_> {
                 }
             }
             // The tree does not say which arguments of a built-in function are written.
-            ExprKind::Intrinsic(_, ref arguments) => {
-                for &argument in arguments {
+            ExprKind::Intrinsic(_, arguments) => {
+                for &argument in &tree.exprs[arguments] {
                     self.write_place(argument, Source::Expr(expr));
                 }
             }
@@ -239,8 +239,9 @@ impl Search<'_> {
 
     fn follow_call(&mut self, call: Expr, holder: Holder, path: &[u32], reach: Reach) {
         self.demand(Source::Holder(holder), path, Reach::ThisFunction);
-        let ExprKind::Call(function, ref arguments) = self.tree[call].kind else { return };
-        for (&parameter, &argument) in self.tree.functions[function].parameters.iter().zip(arguments) {
+        let ExprKind::Call(function, arguments) = self.tree[call].kind else { return };
+        for (&parameter, &argument) in self.tree.functions[function].parameters.iter().zip(&self.tree.exprs[arguments])
+        {
             if self.tree.variables[parameter].direction() != Direction::Out {
                 self.demand(Source::Expr(argument), &[], reach);
             }
@@ -272,16 +273,16 @@ impl Search<'_> {
                 self.demand(Source::Expr(whole), path, reach);
                 self.demand(Source::Expr(index), &[], reach);
             }
-            ExprKind::Construct(ref parts)
+            ExprKind::Construct(parts)
                 if let (Type::Struct(_), [field, rest @ ..]) = (tree[expr].ty, path)
-                    && let Some(&part) = parts.get(*field as usize) =>
+                    && let Some(&part) = tree.exprs[parts].get(*field as usize) =>
             {
                 self.demand(Source::Expr(part), rest, reach);
             }
             ExprKind::Dereference(_) => {}
-            ref kind => {
+            _ => {
                 self.marks[expr] = true;
-                for operand in kind.operands() {
+                for operand in tree.exprs.operands(expr) {
                     self.demand(Source::Expr(operand), &[], reach);
                 }
             }

@@ -20,7 +20,7 @@ impl Tree {
                     ExprKind::Call(callee, _) => functions.push(callee),
                     _ => {}
                 }
-                expressions.extend(self.exprs[expr].kind.operands());
+                expressions.extend(self.exprs.operands(expr));
             } else if let Some(statement) = statements.pop() {
                 expressions.extend(statement.kind.expressions());
                 statements.extend(statement.kind.bodies().into_iter().flatten());

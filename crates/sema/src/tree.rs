@@ -1,12 +1,11 @@
-//! The typed tree.
+//! The typed tree: its statements, variables and functions.
 
 use base::{Name, PagedArena, Result, Span, limits};
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Type, Types};
+use crate::{Arguments, Expr, ExprData, Exprs, Purity, Type, Types};
 
 base::handle! {
-    pub struct Expr;
     pub struct Variable;
     pub struct Function;
 }
@@ -16,7 +15,7 @@ base::handle! {
 pub struct Tree {
     pub module: ir::Module,
     pub types: Types,
-    pub exprs: PagedArena<Expr, ExprData>,
+    pub exprs: Exprs,
     pub variables: PagedArena<Variable, VariableData>,
     pub functions: PagedArena<Function, FunctionData>,
     /// What initialises the globals, run in order before an entry point's function.
@@ -38,86 +37,6 @@ pub struct Conventions {
     /// Whether a stage's output is passed as a place, not copied in and out. Only the arrays of a mesh shader can be
     /// passed in HLSL, and other invocations are writing those too.
     pub shares_outputs: bool,
-}
-
-pub type Arguments = SmallVec<[Expr; 4]>;
-
-#[derive(Clone, Debug)]
-pub struct ExprData {
-    pub kind: ExprKind,
-    pub ty: Type,
-    pub span: Span,
-    pub purity: Purity,
-    /// The height of the tree under it, which [`limits::EXPRESSION_DEPTH`] bounds. A chain such as `a + b - c` is
-    /// walked by a loop, and so counts as one level: see [`ExprKind::leading_operand`].
-    depth: u16,
-}
-
-/// What it takes to evaluate an expression, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Purity {
-    /// It is made of constants alone, so [`Tree::evaluate`] may know its value.
-    Constant,
-    /// Evaluating it needlessly does no harm.
-    Harmless,
-    /// It writes nothing.
-    Reading,
-    Writing,
-}
-
-/// Operands are evaluated from left to right.
-#[derive(Clone, Debug)]
-pub enum ExprKind {
-    Constant(ir::Const),
-    String(Name),
-    Variable(Variable),
-    Field(Expr, u32),
-    Index(Expr, Expr),
-    /// Of a scalar or a vector.
-    Swizzle(Expr, ir::Lanes),
-    /// Elements of a matrix, as the vector and the lane of each.
-    MatrixSwizzle(Expr, ir::Lanes, ir::Lanes),
-    /// What a pointer, such as a buffer, points to.
-    Dereference(Expr),
-    /// The texel of an image at a coordinate, at the first level and sample, as a place.
-    Texel(Expr, Expr),
-    /// To the expression's type. One scalar fills all of it; a matrix keeps its first vectors and lanes; anything else
-    /// goes scalar by scalar, dropping what is left over and padding with zeros. Bit-fields go by the words that hold them.
-    Convert(Expr),
-    /// From the parts of the expression's type; for a vector or matrix, from any values, scalar by scalar.
-    Construct(Arguments),
-    /// From any values, scalar by scalar and object by object.
-    Flatten(Arguments),
-    /// An IR operation. Unless it is one of the matrices' own, scalars are widened and matrices go vector by vector.
-    Operation(ir::Op, Arguments),
-    /// Evaluates the right side only if the left does not settle it. The operation is `And` or `Or`.
-    ShortCircuit(ir::Op, Expr, Expr),
-    /// Evaluates one of the two.
-    Conditional(Expr, Expr, Expr),
-    /// Evaluates the value before the target.
-    Assign(Expr, Expr),
-    /// Evaluates `target` once, and stores `value` to it, in which [`ExprKind::Previous`] is what it holds.
-    Update {
-        target: Expr,
-        value: Expr,
-        form: UpdateForm,
-    },
-    Previous,
-    Comma(Expr, Expr),
-    /// `out` and `inout` arguments are copied in and out, and converted on the way.
-    Call(Function, Arguments),
-    /// A row of the language's own table of built-in functions and methods, which the language lowers.
-    Intrinsic(u32, Arguments),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UpdateForm {
-    /// As `x += y`.
-    Compound,
-    /// As `++x`.
-    Prefix,
-    /// As `x++`, which gives the previous value.
-    Postfix,
 }
 
 #[derive(Clone, Debug)]
@@ -253,7 +172,7 @@ impl VariableData {
         Self { name: name.into(), ty, storage, is_const: false, is_written: false, is_precise: false, span }
     }
 
-    fn purity(&self) -> Purity {
+    pub(crate) fn purity(&self) -> Purity {
         if let Storage::Constant(_) = self.storage {
             Purity::Constant
         } else {
@@ -327,43 +246,6 @@ impl StmtKind {
     }
 }
 
-impl ExprKind {
-    /// For a link of a chain such as `a + b - c`, the operand that holds the links before it.
-    pub fn leading_operand(&self) -> Option<Expr> {
-        match *self {
-            Self::Convert(first) | Self::ShortCircuit(_, first, _) | Self::Comma(first, _) => Some(first),
-            Self::Operation(_, ref operands) if operands.len() == 2 => Some(operands[0]),
-            _ => None,
-        }
-    }
-
-    pub fn operands(&self) -> Arguments {
-        let mut operands = Arguments::new();
-        self.visit_operands(|operand| operands.push(operand));
-        operands
-    }
-
-    #[inline]
-    fn visit_operands(&self, mut visit: impl FnMut(Expr)) {
-        use ExprKind::*;
-        let operands: &[Expr] = match *self {
-            Constant(_) | String(_) | Variable(_) | Previous => return,
-            Field(a, _) | Swizzle(a, _) | MatrixSwizzle(a, ..) | Dereference(a) | Convert(a) => &[a],
-            Index(a, b) | Texel(a, b) | ShortCircuit(_, a, b) | Assign(a, b) | Comma(a, b) => &[a, b],
-            Update { target, value, .. } => &[target, value],
-            Conditional(a, b, c) => &[a, b, c],
-            Construct(ref all)
-            | Flatten(ref all)
-            | Operation(_, ref all)
-            | Call(_, ref all)
-            | Intrinsic(_, ref all) => all,
-        };
-        for &operand in operands {
-            visit(operand);
-        }
-    }
-}
-
 impl Tree {
     /// Makes room for what so many tokens usually come to.
     pub fn reserve_for(&mut self, tokens: usize) {
@@ -378,69 +260,6 @@ impl Tree {
         self.functions.freeze();
         self.types.structs.freeze();
         self.module.types.structs.freeze();
-    }
-
-    /// Adds an expression. An intrinsic counts as [`Purity::Writing`].
-    pub fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> Result<Expr> {
-        let purity = match kind {
-            ExprKind::Variable(variable) => self.variables[variable].purity(),
-            ExprKind::Previous => Purity::Harmless,
-            ExprKind::Dereference(_) | ExprKind::Texel(..) => Purity::Reading,
-            ExprKind::Index(_, operand) if self[operand].purity != Purity::Constant => Purity::Reading,
-            ExprKind::Operation(op, ref all) if !is_harmless(op, all.last().map(|&last| &self[last])) => {
-                Purity::Reading
-            }
-            ExprKind::Assign(..) | ExprKind::Update { .. } => Purity::Writing,
-            ExprKind::Call(..) | ExprKind::Intrinsic(..) => Purity::Writing,
-            _ => Purity::Constant,
-        };
-        self.add_with(kind, ty, span, purity)
-    }
-
-    /// Adds an expression whose own `purity`, its operands' aside, the caller knows.
-    #[inline]
-    pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
-        let mut depth = 0;
-        let leading = kind.leading_operand();
-        kind.visit_operands(|operand| {
-            let data = &self[operand];
-            let continues_chain = leading == Some(operand) && data.kind.leading_operand().is_some();
-            depth = depth.max(data.depth + u16::from(!continues_chain));
-            purity = purity.max(data.purity);
-        });
-        self.push(ExprData { kind, ty, span, purity, depth })
-    }
-
-    /// Adds an [`ExprKind::Operation`].
-    pub fn operation(&mut self, op: ir::Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
-        let &[left, right] = operands else { return self.add(ExprKind::Operation(op, operands.into()), ty, span) };
-        // A quarter of all expressions are these, which are spared the general rules.
-        let (first, second) = (&self[left], &self[right]);
-        let own = if is_harmless(op, Some(second)) { Purity::Constant } else { Purity::Reading };
-        let purity = own.max(first.purity).max(second.purity);
-        let depth = (first.depth + u16::from(first.kind.leading_operand().is_none())).max(second.depth + 1);
-        let kind = ExprKind::Operation(op, Arguments::from_buf_and_len([left, right, left, right], 2));
-        self.push(ExprData { kind, ty, span, purity, depth })
-    }
-
-    #[inline(always)]
-    fn push(&mut self, data: ExprData) -> Result<Expr> {
-        limits::EXPRESSION_DEPTH.check(data.depth.into(), data.span)?;
-        limits::EXPRESSION_COUNT.check(self.exprs.len(), data.span)?;
-        Ok(self.exprs.push(data))
-    }
-
-    /// The expression that names `variable`.
-    #[inline]
-    pub fn read(&mut self, variable: Variable, span: Span) -> Result<Expr> {
-        let data = &self.variables[variable];
-        self.push(ExprData { kind: ExprKind::Variable(variable), ty: data.ty, span, purity: data.purity(), depth: 0 })
-    }
-
-    #[inline]
-    pub fn constant(&mut self, constant: ir::Const, ty: Type, span: Span) -> Expr {
-        self.exprs
-            .push(ExprData { kind: ExprKind::Constant(constant), ty, span, purity: Purity::Constant, depth: 0 })
     }
 
     /// A plain scalar constant.
@@ -472,16 +291,6 @@ pub fn swizzle(letters: &str, sets: &[&[u8; 4]]) -> Option<ir::Lanes> {
         .bytes()
         .map(|letter| set.iter().position(|&it| it == letter).map(|lane| lane as u32))
         .collect()
-}
-
-fn is_harmless(op: ir::Op, last: Option<&ExprData>) -> bool {
-    use ir::Op::*;
-    match op {
-        Div | Rem | Mod => {
-            last.is_some_and(|it| it.purity == Purity::Constant || it.ty.scalar().is_some_and(ir::Scalar::is_float))
-        }
-        _ => last.is_some(),
-    }
 }
 
 impl std::ops::Index<Expr> for Tree {

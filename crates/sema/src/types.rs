@@ -37,13 +37,31 @@ pub enum Flavor {
     /// A narrower type, of so many bits, that is computed as its scalar but that overloads tell apart.
     Nominal(u8),
     /// A type of its own with the values of its scalar, such as an enumeration, by the language's number for it.
-    Named(u16),
+    Named(TypeNumber),
     /// Like [`Self::Relaxed`], but a type of its own, which is only sure to keep so many bits.
     Least(u8),
     /// Four bytes in a word, which overloads tell apart from the word and by their sign.
     Packed {
         is_signed: bool,
     },
+}
+
+/// Two bytes, since a `u16` would need an alignment that takes a [`Type`] past one register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeNumber([u8; 2]);
+
+const _: () = assert!(size_of::<Type>() == 8);
+
+impl From<u16> for TypeNumber {
+    fn from(number: u16) -> Self {
+        Self(number.to_le_bytes())
+    }
+}
+
+impl From<TypeNumber> for usize {
+    fn from(number: TypeNumber) -> Self {
+        u16::from_le_bytes(number.0).into()
+    }
 }
 
 impl Flavor {

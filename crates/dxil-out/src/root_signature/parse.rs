@@ -70,7 +70,7 @@ impl RootSignature {
 /// The pieces between the commas that no parentheses enclose.
 fn split(text: &str) -> Result<Vec<&str>> {
     let mut depth = 0i64;
-    let (mut items, mut start) = (Vec::new(), 0);
+    let (mut items, mut start) = (Vec::with_capacity(8), 0);
     for (at, byte) in text.bytes().enumerate() {
         match byte {
             b'(' => depth += 1,

@@ -111,9 +111,9 @@ impl Language for Intrinsics {
                 Ok(l.b.convert(length, scalar))
             }
             Action::Print => {
-                let ExprKind::String(format) = &l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
+                let ExprKind::String(format) = l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
                 let values = l.values(&arguments[1..])?;
-                let operands = [RawOperand::String(format.clone())]
+                let operands = [RawOperand::String(l.exprs[format].clone())]
                     .into_iter()
                     .chain(values.iter().map(|_| RawOperand::Value));
                 Ok(instruction(&mut l.b, "NonSemantic.DebugPrintf", 1, operands.collect(), lowered, &values))

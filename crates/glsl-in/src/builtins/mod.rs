@@ -343,12 +343,12 @@ fn non_uniform(program: &mut Program, operand: Expr, span: Span) -> Result<Expr>
             let index = non_uniform(program, index, span)?;
             program.tree.add(ExprKind::Index(array, index), ty, span)
         }
-        ExprKind::Intrinsic(row, ref parts) if program.is_opaque(ty) => {
-            let parts = parts
-                .clone()
-                .into_iter()
-                .map(|part| non_uniform(program, part, span))
-                .collect::<Result<_>>()?;
+        ExprKind::Intrinsic(row, parts) if program.is_opaque(ty) => {
+            let mut parts = Arguments::from_slice(&program.tree.exprs[parts]);
+            for part in &mut parts {
+                *part = non_uniform(program, *part, span)?;
+            }
+            let parts = program.tree.list(&parts);
             program.tree.add(ExprKind::Intrinsic(row, parts), ty, span)
         }
         _ if ty.base().is_none() || ty.shape().is_matrix() => Ok(operand),

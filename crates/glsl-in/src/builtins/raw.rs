@@ -123,7 +123,7 @@ pub fn write_argument(cx: &mut Context<'_>, target: Expr, value: Expr, span: Spa
 /// The function that an argument names. See [`function_argument`](crate::expression::call::function_argument).
 pub fn named_function(data: &sema::ExprData) -> Option<Function> {
     match data.kind {
-        ExprKind::Call(function, ref arguments) if arguments.is_empty() && data.ty == Type::Void => Some(function),
+        ExprKind::Call(function, arguments) if arguments.is_empty() && data.ty == Type::Void => Some(function),
         _ => None,
     }
 }

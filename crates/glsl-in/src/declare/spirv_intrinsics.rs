@@ -132,8 +132,8 @@ fn parse_spirv_arguments(p: &mut Parser<'_, '_>, span: Span) -> Result<(Instruct
 
 fn parse_string(p: &mut Parser<'_, '_>) -> Result<Name> {
     let expr = parse_conditional(p)?;
-    if let ExprKind::String(text) = &p.cx.program.tree[expr].kind {
-        Ok(text.clone())
+    if let ExprKind::String(text) = p.cx.program.tree[expr].kind {
+        Ok(p.cx.program.tree.exprs[text].clone())
     } else {
         error(p.cx.program.tree[expr].span, "expected a string")
     }

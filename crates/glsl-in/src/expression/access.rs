@@ -157,7 +157,7 @@ fn mentions_non_uniform(program: &Program, expr: Expr) -> bool {
             ExprKind::Variable(variable) if program.traits[*variable].words.contains(Words::NON_UNIFORM) => {
                 return true;
             }
-            kind => pending.extend(kind.operands()),
+            _ => pending.extend(program.tree.exprs.operands(expr)),
         }
     }
     false
@@ -286,9 +286,10 @@ fn length_of(cx: &mut Context<'_>, whole: Expr, result: Type, span: Span) -> Res
         Some(Some(length)) => length,
         Some(None) if is_in_buffer && is_member && !is_early_member(program, interface, whole) => {
             let row = program.intrinsics.add(Action::ArrayLength);
+            let operands = program.tree.list(&[whole]);
             return program
                 .tree
-                .add_with(ExprKind::Intrinsic(row, [whole][..].into()), result, span, Purity::Reading);
+                .add_with(ExprKind::Intrinsic(row, operands), result, span, Purity::Reading);
         }
         Some(None) => return error(span, "this array has no length yet"),
         None if let (Type::Numeric(..), Some(count)) = (ty, program.tree.types.part_count(ty)) => {

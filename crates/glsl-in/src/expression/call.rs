@@ -63,6 +63,7 @@ pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: A
     if cx.program.instructions.contains_key(&function) {
         call_instruction(&mut cx.program, function, &arguments, name.span)
     } else {
+        let arguments = cx.program.tree.list(&arguments);
         cx.program.tree.add(ExprKind::Call(function, arguments), result, name.span)
     }
 }
@@ -89,7 +90,7 @@ pub fn function_argument(cx: &mut Context<'_>, name: Identifier<'_>) -> Result<E
     };
     cx.program
         .tree
-        .add(ExprKind::Call(function, Arguments::new()), Type::Void, name.span)
+        .add(ExprKind::Call(function, sema::List::EMPTY), Type::Void, name.span)
 }
 
 /// Checks an argument that fits its parameter, and converts it if it only goes in.

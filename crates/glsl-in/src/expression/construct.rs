@@ -111,7 +111,7 @@ fn construct_numeric(program: &mut Program, ty: Type, shape: Shape, arguments: A
     let kind = if arguments.len() == 1 {
         ExprKind::Convert(arguments[0])
     } else {
-        ExprKind::Construct(arguments)
+        ExprKind::Construct(program.tree.list(&arguments))
     };
     program.tree.add(kind, ty, span)
 }
@@ -145,7 +145,7 @@ pub fn construct_aggregate(
     for (part, index) in parts.iter_mut().zip(0..) {
         *part = convert(dialect, program, *part, program.tree.types.part(ty, index))?;
     }
-    program.tree.add(ExprKind::Construct(parts), ty, span)
+    program.tree.construct(&parts, ty, span)
 }
 
 /// A constructor that makes or takes a long or a cooperative vector.

@@ -234,7 +234,7 @@ fn parse_primary(p: &mut Parser<'_, '_>) -> Result<Expr> {
         TokenKind::String(symbol) => {
             let span = p.tokens.advance();
             let text = preprocess::string_value(p.tokens.text(symbol));
-            p.cx.program.tree.add(ExprKind::String(text.into()), Type::String, span)
+            p.cx.program.tree.string(text.into(), span)
         }
         _ if p.tokens.eat(P::LeftParen) => {
             let inner = parse_expression(p)?;

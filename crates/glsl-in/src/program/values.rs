@@ -20,13 +20,14 @@ impl Program {
     }
 
     pub fn operation(&mut self, op: Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
-        self.tree.add(ExprKind::Operation(op, operands.into()), ty, span)
+        self.tree.operation(op, operands, ty, span)
     }
 
     pub fn intrinsic(&mut self, action: Action, arguments: &[Expr], ty: Type, span: Span) -> Result<Expr> {
         let row = self.intrinsics.add(action);
+        let arguments = self.tree.list(arguments);
         self.tree
-            .add_with(ExprKind::Intrinsic(row, arguments.into()), ty, span, action.purity())
+            .add_with(ExprKind::Intrinsic(row, arguments), ty, span, action.purity())
     }
 
     /// Converts as a constructor does.

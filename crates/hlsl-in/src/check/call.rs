@@ -241,6 +241,7 @@ fn invoke(c: &mut Checker<'_, '_>, function: Function, site: &Site<'_>) -> Resul
     }
     let missing = c.file.tree.functions[function].parameters.len() - arguments.len();
     arguments.extend(defaults[defaults.len() - missing..].iter().copied());
+    let arguments = c.file.tree.list(&arguments);
 
     // What inline SPIR-V asks for counts only once the function is called.
     let result = c.file.tree.functions[function].result;

@@ -46,15 +46,13 @@ pub fn cast(file: &mut Declarations<'_>, mut expr: Expr, to: Type, span: Span) -
     // A device pointer and an integer meet in the 64 bits of an address.
     let address = Type::of(Scalar::U64);
     if file.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() {
-        let bits = file
-            .tree
-            .add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), address, span)?;
+        let bits = file.tree.operation(ir::Op::Bitcast, &[expr], address, span)?;
         return coerce(file, bits, to);
     }
     let is_integer = from.scalar().is_some_and(Scalar::is_integer) && from.shape() == Shape::Scalar;
     if file.kind_of(to) == Some(Kind::BufferPointer) && is_integer {
         let bits = coerce(file, expr, address)?;
-        return file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [bits][..].into()), to, span);
+        return file.tree.operation(ir::Op::Bitcast, &[bits], to, span);
     }
     if !can_cast(file, from, to) {
         return error(span, format!("`{}` cannot be cast to `{}`", file.spell(from), file.spell(to)));

@@ -2,7 +2,7 @@
 
 use base::{Result, Span};
 use ir::Scalar;
-use sema::{Base, Expr, ExprKind, Flavor, Shape, Type, UpdateForm};
+use sema::{Base, Expr, Flavor, Shape, Type, UpdateForm};
 
 use super::call::{call_named, check_call};
 use super::convert::{cast, concrete_type, convert, make_concrete};
@@ -30,11 +30,7 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     let span = expr.span;
     match &expr.kind {
         &Syntax::Number(number, suffix) => Ok(check_literal(c.file, number, suffix, span)),
-        Syntax::String(pieces) => {
-            c.file
-                .tree
-                .add(ExprKind::String(attributes::string(c.interner, pieces)), Type::String, span)
-        }
+        Syntax::String(pieces) => c.file.tree.string(attributes::string(c.interner, pieces), span),
         &Syntax::Word(name) => match c.file.scopes.find(c.scope, name.symbol) {
             // The commonest expression of all is spared the rules of paths.
             Some(Entity::Variable(variable)) => {
@@ -145,7 +141,7 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
         // A heap has no global until an element of it is given a type, and then one for each type.
         None if matches!(name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap") => {
             let heap = object_of(c.file, Kind::Heap, None, 0)?;
-            c.file.tree.add(ExprKind::Construct(sema::Arguments::new()), heap, span)
+            c.file.tree.construct(&[], heap, span)
         }
         None => {
             let is_in_vk = is_vulkan(c.interner, path);

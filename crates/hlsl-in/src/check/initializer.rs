@@ -87,6 +87,7 @@ fn fill(c: &mut Checker<'_, '_>, ty: Type, mut values: Arguments, span: Span) ->
     let types = &c.file.tree.types;
     let is_part = |(&value, index)| c.type_of(value) == types.part(ty, index);
     let are_parts = types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
+    let values = c.file.tree.list(&values);
     let kind = if are_parts || ty.base().is_some() {
         ExprKind::Construct(values)
     } else {
@@ -124,7 +125,7 @@ pub fn construct(c: &mut Checker<'_, '_>, ty: Type, arguments: syntax::Exprs, sp
         return cast(c.file, only, ty, span);
     }
     if values.is_empty() && c.kind_of(ty) == Some(Kind::RayQuery) {
-        return c.file.tree.add(ExprKind::Construct(values), ty, span);
+        return c.file.tree.construct(&[], ty, span);
     }
     if is_vector_or_matrix(ty) || c.rules.constructs_any_type {
         return fill(c, ty, values, span);

@@ -180,9 +180,9 @@ fn call_row(c: &mut Checker<'_, '_>, fit: &Fit, site: &Site<'_>) -> Result<Expr>
         need_places(c);
     }
     let kind = match row.action {
-        Action::Op(op) | Action::Convergent(op) => ExprKind::Operation(op, passed),
+        Action::Op(op) | Action::Convergent(op) => ExprKind::Operation(op, c.file.tree.list(&passed)),
         Action::Special(special) => call_special(c.file, special, fit.number, passed),
-        _ => ExprKind::Intrinsic(fit.number, passed),
+        _ => ExprKind::Intrinsic(fit.number, c.file.tree.list(&passed)),
     };
     c.file.tree.add_with(kind, fit.instance.result, site.span, purity)
 }
@@ -222,13 +222,16 @@ fn call_special(file: &mut Declarations<'_>, special: Special, number: u32, argu
         Special::Append | Special::RestartStrip => {
             let stream = file.type_of(arguments[0]);
             let [append, restart] = file.functions.stream_methods(&mut file.tree, stream);
-            return ExprKind::Call(if special == Special::Append { append } else { restart }, arguments);
+            return ExprKind::Call(
+                if special == Special::Append { append } else { restart },
+                file.tree.list(&arguments),
+            );
         }
         Special::Printf => {}
         Special::DispatchMesh => make_payload(&mut file.tree, arguments[3]),
         Special::AttributeAtVertex => file.intrinsics.reads_vertices = true,
     }
-    ExprKind::Intrinsic(number, arguments)
+    ExprKind::Intrinsic(number, file.tree.list(&arguments))
 }
 
 /// HLSL declares the payload of a mesh as `groupshared`, where Vulkan has a space for it.

@@ -120,7 +120,7 @@ fn built_in_member(file: &mut Declarations<'_>, object: Expr, name: &str, span: 
         Some(Kind::Texture(texture)) if texture.dim != Dim::Cube && has_slices(texture) => {
             // It only carries the texture to the two indices that must follow.
             let slices = object_of(file, Kind::Slices, None, 0)?;
-            return file.tree.add(ExprKind::Construct([object][..].into()), slices, span).map(Some);
+            return file.tree.construct(&[object], slices, span).map(Some);
         }
         _ if name != "Length" => None,
         Some(Kind::InputPatch | Kind::OutputPatch) => file.tree.types.as_object(ty).map(|patch| patch.count),
@@ -190,7 +190,7 @@ pub fn check_index(c: &mut Checker<'_, '_>, object: Expr, index: Expr, span: Spa
 /// The element or texel of an object, if it is of a `kind` that has any.
 fn index_object(c: &mut Checker<'_, '_>, object: Expr, kind: Kind, index: Expr, span: Span) -> Result<Option<Expr>> {
     let element = c.file.argument_of(c.type_of(object));
-    let indexed = match (kind, c.file.tree[object].kind.clone()) {
+    let indexed = match (kind, c.file.tree[object].kind) {
         (Kind::Texture(texture), _) if !matches!(texture.dim, Dim::Cube | Dim::SubpassData) => {
             // Either sign serves, so a signed coordinate needs no conversion.
             let scalar = if c.type_of(index).scalar() == Some(Scalar::I32) {
@@ -213,11 +213,13 @@ fn index_object(c: &mut Checker<'_, '_>, object: Expr, kind: Kind, index: Expr, 
             c.file.tree.add(ExprKind::Convert(index), untyped, span)?
         }
         (Kind::Slices, ExprKind::Construct(parts)) => {
-            let parts = [parts[0], convert(c, index, Type::I32)?];
+            let parts = [c.file.tree.exprs[parts][0], convert(c, index, Type::I32)?];
             let slice = object_of(c.file, Kind::Slice, None, 0)?;
-            c.file.tree.add(ExprKind::Construct(parts[..].into()), slice, span)?
+            c.file.tree.construct(&parts, slice, span)?
         }
-        (Kind::Slice, ExprKind::Construct(parts)) => load_slice(c, parts[0], parts[1], index, span)?,
+        (Kind::Slice, ExprKind::Construct(parts)) if let [texture, level] = c.file.tree.exprs[parts] => {
+            load_slice(c, texture, level, index, span)?
+        }
         (Kind::InputPatch | Kind::OutputPatch, _) => {
             let index = check_subscript(c.file, index, 0)?;
             c.file.tree.add(ExprKind::Index(object, index), element, span)?
@@ -254,8 +256,7 @@ fn load_slice(c: &mut Checker<'_, '_>, texture: Expr, level: Expr, at: Expr, spa
     // `Load` takes a level as the last lane of the coordinate, and a sample as an argument.
     let mut arguments = vec![at, level];
     if kind.has_levels() {
-        let joined = ExprKind::Construct(arguments[..].into());
-        arguments = vec![c.file.tree.add(joined, Type::vector(Scalar::I32, lanes + 1), span)?];
+        arguments = vec![c.file.tree.construct(&arguments, Type::vector(Scalar::I32, lanes + 1), span)?];
     }
     let site = super::call::Site { name: "Load", object: Some(texture), explicit: &[], arguments: &arguments, span };
     call_intrinsic(c, &site)?.map_or_else(follow_up, Ok)

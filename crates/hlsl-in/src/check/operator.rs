@@ -59,7 +59,7 @@ pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], t
     for &operand in operands {
         converted.push(coerce(file, operand, ty)?);
     }
-    file.tree.add(ExprKind::Operation(op, converted), ty, span)
+    file.tree.operation(op, &converted, ty, span)
 }
 
 /// The error for operands of types that `operator` does not take.

@@ -277,7 +277,7 @@ pub fn declare_enumeration(c: &mut Checker<'_, '_>, enumeration: &Enum, span: Sp
     let Ok(number) = u16::try_from(c.file.enumerations.len()) else {
         return error(span, "there are too many enumerations");
     };
-    let ty = Type::Numeric(Base { scalar, flavor: Flavor::Named(number) }, Shape::Scalar);
+    let ty = Type::Numeric(Base { scalar, flavor: Flavor::Named(number.into()) }, Shape::Scalar);
     let scope = c.file.scopes.add(Some(c.scope));
     // It becomes scoped only at its end, so that its values can be computed from one another.
     c.file

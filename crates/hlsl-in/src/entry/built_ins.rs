@@ -177,10 +177,7 @@ impl Wrapper<'_, '_, '_> {
             .tree
             .add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
         let reciprocal = apply_operation(self.c.file, Op::Div, &[one, w], Type::F32, span)?;
-        self.c
-            .file
-            .tree
-            .add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
+        self.c.file.tree.construct(&[xyz, reciprocal], ty, span)
     }
 
     /// A view of `position` that negates its `y`.

@@ -175,7 +175,8 @@ impl Wrapper<'_, '_, '_> {
             .file
             .intrinsics
             .add_instruction(Instruction { set: Name::default(), opcode: op.0, operands });
-        self.run(ExprKind::Intrinsic(row, arguments.into()), Type::Void)
+        let arguments = self.c.file.tree.list(arguments);
+        self.run(ExprKind::Intrinsic(row, arguments), Type::Void)
     }
 
     /// Stores `value` to a view, or to its element at `index`.
@@ -219,7 +220,7 @@ impl Wrapper<'_, '_, '_> {
             arguments.push(self.c.file.read(argument, self.span)?);
         }
 
-        let call = ExprKind::Call(function, arguments);
+        let call = ExprKind::Call(function, self.c.file.tree.list(&arguments));
         match result_view {
             Some(view) => {
                 let value = self.c.file.tree.add(call, result, self.span)?;

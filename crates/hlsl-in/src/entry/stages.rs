@@ -2,7 +2,7 @@
 
 use base::Result;
 use ir::{BuiltIn, ExecutionMode as Mode, Op, Stage};
-use sema::{Arguments, Expr, ExprKind, Function, Stmt, StmtKind, Storage, Type, Variable};
+use sema::{Expr, ExprKind, Function, Stmt, StmtKind, Storage, Type, Variable};
 
 use super::interface::Side;
 use super::modes::{PRIMITIVES, missing_attribute};
@@ -36,7 +36,7 @@ impl Wrapper<'_, '_, '_> {
     /// Calls an intrinsic that no source can name.
     fn run_hidden(&mut self, name: &str) -> Result<()> {
         for (row, _) in intrinsics::rows(name, None) {
-            self.run(ExprKind::Intrinsic(row, Arguments::new()), Type::Void)?;
+            self.run(ExprKind::Intrinsic(row, sema::List::EMPTY), Type::Void)?;
         }
         Ok(())
     }

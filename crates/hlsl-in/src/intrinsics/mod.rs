@@ -336,8 +336,8 @@ impl Call<'_, '_> {
         // The object of a method is no operand.
         let skipped = self.arguments.len() - instruction.operands.len();
         for (&argument, &operand) in self.arguments[skipped..].iter().zip(&instruction.operands) {
-            if let sema::ExprKind::String(text) = &self.l.exprs[argument].kind {
-                operands.push(RawOperand::String(text.clone()));
+            if let sema::ExprKind::String(text) = self.l.exprs[argument].kind {
+                operands.push(RawOperand::String(self.l.exprs[text].clone()));
                 continue;
             }
             let value = self.operand(argument, operand)?;

@@ -215,8 +215,8 @@ pub fn printf(call: &mut Call<'_, '_>) -> Result<Value> {
     let mut values = Vec::new();
     for &argument in call.arguments {
         let data = &call.l.exprs[argument];
-        if let ExprKind::String(text) = &data.kind {
-            operands.push(RawOperand::String(text.clone()));
+        if let ExprKind::String(text) = data.kind {
+            operands.push(RawOperand::String(call.l.exprs[text].clone()));
         } else if data.ty == sema::Type::String {
             return call.error("a string must be a literal or a variable that holds one");
         } else {

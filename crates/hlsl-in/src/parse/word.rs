@@ -43,6 +43,10 @@ impl<'a> Word<'a> {
         if text.starts_with(|first: char| first.is_ascii_digit()) {
             return Self { text, ..Self::NONE };
         }
+        // So are the user's names. No keyword, modifier or numeric type starts with a capital.
+        if text.starts_with(|first: char| first.is_ascii_uppercase()) {
+            return Self { text, kind: built_in_kind(text, options), is_ordinary: true, ..Self::NONE };
+        }
         let is_strict = !options.rules().has_few_keywords;
         let numeric = scalars::named(text, options);
         let modifier = modifier(text);

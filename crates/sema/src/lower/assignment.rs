@@ -61,7 +61,7 @@ pub fn lower_update(l: &mut Lowerer<'_>, target: Expr, value: Expr, form: Update
 /// The `y` of `x += y`, given the new value of `x`.
 fn operand_of_update(l: &Lowerer<'_>, value: Expr) -> Option<Expr> {
     let ExprKind::Operation(_, operands) = unconverted(l, value) else { return None };
-    match operands[..] {
+    match l.exprs[*operands] {
         [left, right] if matches!(unconverted(l, left), ExprKind::Previous) => Some(right),
         _ => None,
     }

@@ -136,7 +136,7 @@ fn is_unaliased(l: &Lowerer<'_>, place: &Place, argument: Expr, all: &[Expr]) ->
     while let Some(expr) = pending.pop() {
         match &l.exprs[expr].kind {
             crate::ExprKind::Variable(other) if *other == variable => return false,
-            kind => pending.extend(kind.operands()),
+            _ => pending.extend(l.exprs.operands(expr)),
         }
     }
     is_own && matches!(place, Place::Pointer(Value::Local(_)))

@@ -40,11 +40,11 @@ impl Lowerer<'_> {
         value
     }
 
-    /// The [leading operand](ExprKind::leading_operand) of `expr`, unless it need not be evaluated.
+    /// The [leading operand](crate::Exprs::leading_operand) of `expr`, unless it need not be evaluated.
     fn leading_value(&self, expr: Expr) -> Option<Expr> {
         match self.exprs[expr].kind {
             ExprKind::Comma(first, _) if self.exprs[first].purity != Purity::Writing => None,
-            ref kind => kind.leading_operand(),
+            kind => self.exprs.leading_operand(kind),
         }
     }
 
@@ -76,8 +76,8 @@ impl Lowerer<'_> {
             }
             ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
             ExprKind::Comma(_, second) => self.value(second),
-            ExprKind::Operation(op, ref operands) => {
-                let right = right_operand(self, operands[1])?;
+            ExprKind::Operation(op, operands) => {
+                let right = right_operand(self, exprs[operands][1])?;
                 Ok(self.operation(op, &[leading, right], ty))
             }
             _ => Err(Diagnostic::internal(self.b.span, "this is no link of a chain")),
@@ -149,13 +149,13 @@ impl Lowerer<'_> {
         match exprs[expr].kind {
             ExprKind::Constant(constant) => Ok(constant.into()),
             ExprKind::String(_) => Ok(self.nothing()),
-            ExprKind::Construct(ref parts) if ty.base().is_none() => {
-                let parts = self.values(parts)?;
+            ExprKind::Construct(parts) if ty.base().is_none() => {
+                let parts = self.values(&exprs[parts])?;
                 Ok(self.assemble(ty, &parts))
             }
-            ExprKind::Construct(ref parts) | ExprKind::Flatten(ref parts) => self.flatten_into(ty, parts),
-            ExprKind::Operation(op, ref operands) => {
-                let values = self.values(operands)?;
+            ExprKind::Construct(parts) | ExprKind::Flatten(parts) => self.flatten_into(ty, &exprs[parts]),
+            ExprKind::Operation(op, operands) => {
+                let values = self.values(&exprs[operands])?;
                 Ok(self.operation(op, &values, ty))
             }
             ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, ty),
@@ -163,10 +163,10 @@ impl Lowerer<'_> {
             ExprKind::Update { target, value, form } => Ok(lower_update(self, target, value, form)?.result),
             ExprKind::Previous => previous_value(self),
             ExprKind::Comma(_, second) => self.value(second),
-            ExprKind::Call(function, ref arguments) => lower_call(self, function, arguments),
-            ExprKind::Intrinsic(row, ref arguments) => {
+            ExprKind::Call(function, arguments) => lower_call(self, function, &exprs[arguments]),
+            ExprKind::Intrinsic(row, arguments) => {
                 let language = self.language;
-                language.lower_intrinsic(self, row, arguments, ty)
+                language.lower_intrinsic(self, row, &exprs[arguments], ty)
             }
             _ => {
                 let place = self.place(expr)?;

@@ -19,8 +19,8 @@ use self::statement::lower_statements;
 use crate::lower::statement::Exits;
 use crate::precise::find_precise;
 use crate::{
-    Conventions, Direction, Expr, ExprData, ExprKind, Function, FunctionData, Purity, Shape, Storage, Tree, Type,
-    Types, Variable, VariableData,
+    Arguments, Conventions, Direction, Expr, ExprData, ExprKind, Exprs, Function, FunctionData, Purity, Shape, Storage,
+    Tree, Type, Types, Variable, VariableData,
 };
 
 /// What a front end adds to the shared lowering.
@@ -42,7 +42,7 @@ pub trait Language {
 pub struct Lowerer<'a> {
     pub b: Builder<'a>,
     pub types: &'a Types,
-    pub exprs: &'a PagedArena<Expr, ExprData>,
+    pub exprs: &'a Exprs,
     pub variables: &'a PagedArena<Variable, VariableData>,
     functions: &'a PagedArena<Function, FunctionData>,
     language: &'a dyn Language,
@@ -91,26 +91,26 @@ impl Tree {
     /// The value of a literal, of one step of arithmetic on literals, or of a vector or an array of those. That is most
     /// constants, long tables among them, and needs no builder.
     fn evaluate_plainly(&mut self, expr: Expr) -> Option<ir::Const> {
-        let ExprData { ref kind, ty, .. } = self.exprs[expr];
+        let ExprData { kind, ty, .. } = self.exprs[expr];
         let number = |&operand: &Expr| match self.exprs[operand].kind {
             ExprKind::Constant(constant) => self.module.as_number(constant),
             _ => None,
         };
-        match *kind {
+        match kind {
             ExprKind::Constant(constant) => Some(constant),
-            ExprKind::Operation(Op::Negate, ref operands) => {
-                let only = number(&operands[0])?;
+            ExprKind::Operation(Op::Negate, operands) => {
+                let only = number(&self.exprs[operands][0])?;
                 Some(self.module.number(evaluate_lane(Op::Negate, only.scalar(), &[only])?))
             }
-            ExprKind::Operation(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::ShiftLeft), ref operands) => {
-                let pair = [number(&operands[0])?, number(&operands[1])?];
+            ExprKind::Operation(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::ShiftLeft), operands) => {
+                let pair = [number(&self.exprs[operands][0])?, number(&self.exprs[operands][1])?];
                 Some(self.module.number(evaluate_lane(op, ty.scalar()?, &pair)?))
             }
-            ExprKind::Construct(ref parts) if matches!(ty, Type::Array(_) | Type::Numeric(_, Shape::Vector(2..))) => {
-                let part_type = self.types.part(ty, 0);
+            ExprKind::Construct(parts) if matches!(ty, Type::Array(_) | Type::Numeric(_, Shape::Vector(2..))) => {
+                let (parts, part_type) = (&self.exprs[parts], self.types.part(ty, 0));
                 let are_parts = self.types.part_count(ty) == Some(parts.len() as u32)
                     && parts.iter().all(|&part| self.exprs[part].ty == part_type);
-                let parts = are_parts.then(|| parts.clone())?;
+                let parts = are_parts.then(|| Arguments::from_slice(parts))?;
                 let mut values = SmallVec::<[ir::Const; 4]>::new();
                 for part in parts {
                     values.push(self.evaluate_plainly(part)?);
