@@ -82,6 +82,19 @@ fn an_image_that_no_api_has() {
 }
 
 #[test]
+fn sampling_a_multisampled_image() {
+    let declarations = "%image = OpTypeImage %float 2D 0 0 1 1 Unknown
+        %texture = OpTypeSampledImage %image
+        %pointer = OpTypePointer UniformConstant %texture
+        %it = OpVariable %pointer UniformConstant
+        %pair = OpTypeVector %float 2
+        %texel = OpTypeVector %float 4
+        %at = OpConstantComposite %pair %one %one";
+    let body = "%x = OpLoad %texture %it\n%y = OpImageSampleExplicitLod %texel %x %at Lod %one";
+    refuses("a.spvasm", &module("Vertex", "", declarations, body), "dxil", "wrong types");
+}
+
+#[test]
 fn a_store_to_a_uniform_buffer() {
     let declarations = "%block = OpTypeStruct %float
         %pointer = OpTypePointer Uniform %block

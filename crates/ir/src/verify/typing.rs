@@ -219,6 +219,7 @@ fn handles(table: &Types, op: Op, result: Type, types: &[Type]) -> bool {
             let is_residency =
                 || matches!(table.members(result), [code, texel] if is_index(code.ty) && texel.ty.scalar().is_some());
             matches!(table.get(handle), TypeData::Combined(_)) == takes_sampler
+                && !(takes_sampler && table.as_image(handle).is_some_and(|ty| ty.multisampled))
                 && offsets.is_none_or(|&ty| table.is_array(ty) && table.innermost(ty).is_integer())
                 && (!mask.contains(ImageMask::SPARSE) || is_residency())
                 && table.as_image(handle).is_some_and(|ty| image(ty, op, mask, result, types))
