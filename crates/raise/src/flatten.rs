@@ -6,12 +6,12 @@
 //!                                      mat2 m;  // filled at the start of the entry point
 //! ```
 
-use base::{Diagnostic, Result, limits};
-use ir::{Builder, Global, GlobalData, Lanes, Module, Op, Rewrite, Space, Value};
+use base::{Result, limits};
+use ir::{Builder, Global, GlobalData, Module, Op, Rewrite, Space};
 use smallvec::SmallVec;
 
-use super::varyings::{VaryingPart, split, varying_parts, vertex_count};
-use super::{before_outputs, prepend, retype};
+use super::varyings::{VaryingPart, split, varying_parts};
+use super::{before_outputs, move_all_to, path_of, place_at, prepend, vertex_count};
 
 /// One scalar or vector of an input or output.
 pub struct Leaf {
@@ -45,26 +45,29 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         return Ok(());
     }
     interpolate_leaves(module, &inputs)?;
-    let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
-        for leaf in leaves {
-            for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
-                let inside = vertex
-                    .iter()
-                    .chain(&leaf.path)
-                    .fold(leaf.whole.into(), |place, &step| b.access(place, step));
-                let outside = vertex.iter().fold(leaf.part.into(), |place, &step| b.access(place, step));
-                let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
-                let value = b.load(from);
-                b.store(to, value);
-            }
-            limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
-        }
-        Ok(())
-    };
+
     prepend(module, |b| copy_all(b, &inputs, Space::Input))?;
     before_outputs(module, |b| copy_all(b, &outputs, Space::Output))
 }
 
+/// Copies between the `leaves` and the variables that they were split from, in the direction that `space` has.
+fn copy_all(b: &mut Builder<'_>, leaves: &[Leaf], space: Space) -> Result<()> {
+    for leaf in leaves {
+        for index in 0..leaf.vertices.unwrap_or(1) {
+            let vertex = leaf.vertices.and(Some(index));
+            let one_vertex = place_at(b, leaf.whole.into(), vertex.as_slice());
+            let inside = place_at(b, one_vertex, &leaf.path);
+            let outside = place_at(b, leaf.part.into(), vertex.as_slice());
+            let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
+            let value = b.load(from);
+            b.store(to, value);
+        }
+        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
+    }
+    Ok(())
+}
+
+/// Whether `op` interpolates an input at a place of its own choice.
 pub fn interpolates(op: Op) -> bool {
     matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset)
 }
@@ -106,22 +109,6 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
     })
 }
 
-/// What `pointer` starts from, and the index of each member or element on the way.
-pub fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
-    let mut path = Vec::new();
-    loop {
-        let (outer, index) = match b.function.definition(pointer) {
-            Some((Op::Member(index), &[outer])) => (outer, b.number(index)),
-            Some((Op::Element, &[outer, index])) => (outer, index),
-            _ => break,
-        };
-        path.push(index);
-        pointer = outer;
-    }
-    path.reverse();
-    (pointer, path)
-}
-
 /// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.
 pub fn split_per_vertex(module: &mut Module, whole: Global) -> Result<Vec<Leaf>> {
     let parts = varying_parts(module, whole)?;
@@ -132,121 +119,4 @@ fn add_leaf(module: &mut Module, whole: Global, part: VaryingPart, vertices: Opt
     let ty = vertices.map_or(part.ty, |count| module.array(part.ty, count));
     let ty = module.types.pointer(ty, module.pointer_of(whole).space, None);
     Leaf { whole, path: part.path, part: module.globals.push(GlobalData { ty, ..part.data }), vertices }
-}
-
-/// Makes an input or output an ordinary variable of `space`.
-pub fn move_to(module: &mut Module, global: Global, space: Space) {
-    move_all_to(module, &[global], space);
-}
-
-/// Like [`move_to`] for each of `globals`, with one walk of the code.
-pub fn move_all_to(module: &mut Module, globals: &[Global], space: Space) {
-    let mut has_parts = false;
-    for &global in globals {
-        let pointee = module.pointer_of(global).pointee;
-        has_parts |= !pointee.is_scalar();
-        retype(module, global, pointee, space);
-        let data = &mut module.globals[global];
-        if let Some(built_in) = data.io.built_in
-            && (data.name.is_empty() || data.name.starts_with("gl_"))
-        {
-            data.name = built_in.entry().map_or("", |entry| entry.name()).into();
-        }
-        (data.io, data.decorations) = Default::default();
-    }
-    if has_parts {
-        follow_spaces(module);
-    }
-}
-
-/// Gives each pointer into a global the address space that the global has now.
-pub fn follow_spaces(module: &mut Module) {
-    for id in module.functions.handles() {
-        module.edit(id, follow_spaces_in);
-    }
-}
-
-fn follow_spaces_in(b: &mut Builder<'_>) {
-    for inst in b.function.insts.handles() {
-        if matches!(b.function[inst].op, Op::Member(_) | Op::Element)
-            && let Value::Global(global) = b.function.root(inst.into())
-            && let Some(part) = b.module.types.as_pointer(b.function[inst].ty)
-            && let whole = b.module.pointer_of(global)
-            && whole.space != part.space
-        {
-            b.function[inst].ty = b.module.types.pointer(part.pointee, whole.space, whole.layout.and(part.layout));
-        }
-    }
-}
-
-/// Joins the chosen scalars and vectors that share a location into one vector, which starts at component zero.
-pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool) -> Result<()> {
-    let key = |module: &Module, global: Global| {
-        let io = &module.globals[global].io;
-        (module.pointer_of(global).space, io.built_in, io.location, io.index.unwrap_or(0))
-    };
-    let is_candidate = |&global: &Global| {
-        let pointer = module.pointer_of(global);
-        matches!(pointer.space, Space::Input | Space::Output)
-            && pointer.pointee.scalar().is_some()
-            && is_chosen(module, global)
-    };
-    let mut candidates: Vec<_> = module
-        .globals
-        .handles()
-        .filter(is_candidate)
-        .map(|it| (key(module, it), it))
-        .collect();
-    candidates.sort();
-    for group in candidates.chunk_by(|left, right| left.0 == right.0) {
-        let lanes = |global: Global| {
-            Lanes::range(
-                module.globals[global].io.component.unwrap_or(0).min(3),
-                module.pointer_of(global).pointee.lanes(),
-            )
-        };
-        let parts: Vec<(Global, Lanes)> = group.iter().map(|&(_, global)| (global, lanes(global))).collect();
-        if parts.iter().any(|(_, lanes)| lanes.get(0) > 0) {
-            merge(module, &parts)?;
-        }
-    }
-    Ok(())
-}
-
-fn merge(module: &mut Module, parts: &[(Global, Lanes)]) -> Result<()> {
-    let (first, mut data) = (module.pointer_of(parts[0].0), module.globals[parts[0].0].clone());
-    let count = parts.iter().flat_map(|(_, lanes)| lanes.iter()).max().unwrap_or(0) + 1;
-    if count > 4
-        || parts
-            .iter()
-            .any(|&(part, _)| module.pointer_of(part).pointee.scalar() != first.pointee.scalar())
-    {
-        return Err(Diagnostic::unsupported(data.span, "packing values of different types into one location"));
-    }
-    data.ty = module.types.pointer(first.pointee.with_lanes(count), first.space, None);
-    data.io.component = None;
-    data.name = format!("location_{}", data.io.location.unwrap_or(0)).into();
-    let merged = Value::Global(module.globals.push(data));
-    let globals: Vec<Global> = parts.iter().map(|&(part, _)| part).collect();
-    move_all_to(module, &globals, Space::Private);
-    if first.space == Space::Input {
-        return prepend(module, |b| {
-            let whole = b.load(merged);
-            for &(part, lanes) in parts {
-                let value = b.swizzle(whole, lanes);
-                b.store(part.into(), value);
-            }
-            Ok(())
-        });
-    }
-    before_outputs(module, |b| {
-        for &(part, lanes) in parts {
-            let value = b.op(Op::Load, &[part.into()]);
-            for (index, lane) in (0..).zip(lanes.iter()) {
-                let (place, value) = (b.access(merged, lane), b.extract(value, index));
-                b.store(place, value);
-            }
-        }
-        Ok(())
-    })
 }

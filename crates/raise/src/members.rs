@@ -7,10 +7,10 @@
 //! ```
 
 use base::{Result, SideTable, limits};
-use ir::{Global, GlobalData, Module, Op, Rewrite, Space, Type, TypeData, Value};
+use ir::{Global, GlobalData, Module, Op, Rewrite, Space, TypeData, Value};
 
 use crate::varyings::{counted_on, inherit, joined};
-use crate::{is_arrayed, split_whole_accesses};
+use crate::{split_whole_accesses, type_for_one_vertex};
 
 /// Splits the chosen inputs and outputs that are structs, and then those of their members that are chosen too. Gives
 /// all the globals that it has made.
@@ -40,16 +40,6 @@ pub fn split_members(module: &mut Module, is_chosen: impl Fn(&Module, Global) ->
         redirect(module, &parts)?;
         passes::remove_dead_code(module)?;
         module.retain_globals(|global, _| parts[global].is_none());
-    }
-}
-
-/// What `global` points to, without the dimension that is for vertices or primitives.
-pub fn type_for_one_vertex(module: &Module, global: Global) -> Type {
-    let ty = module.pointer_of(global).pointee;
-    if module.types.is_array(ty) && is_arrayed(module, global) {
-        module.types.part(ty, 0).unwrap_or(ty)
-    } else {
-        ty
     }
 }
 

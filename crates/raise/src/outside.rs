@@ -1,26 +1,10 @@
 //! Changes what a shader shows to the application and to the other stages, as the options ask.
 
-use base::{HashSet, Result};
+use base::Result;
 use ir::{BuiltIn, Global, Module, Space, Stage};
 use passes::resources::{Usage, trace_resources};
 
-use crate::{Options, StageOutput, is_strippable, move_all_to, split_members, type_for_one_vertex};
-
-/// Drops the resources, inputs and colours that no instruction names. It comes before dead code goes.
-pub fn strip_unmentioned(module: &mut Module) {
-    // A target may read a subpass input from a colour, which must then be there.
-    let has_subpass = module.globals.values().any(|data| data.input_attachment.is_some());
-    let may_lose_colors = module.entry_points[0].stage == Stage::Fragment && !has_subpass;
-    crate::strip(module, |module, global| {
-        let is_color = may_lose_colors && module.pointer_of(global).space == Space::Output;
-        is_strippable(module, global) || is_color && module.globals[global].initializer.is_none()
-    });
-}
-
-pub fn strip_unlisted(module: &mut Module) {
-    let unlisted: HashSet<Global> = module.origin.unlisted.iter().copied().collect();
-    crate::strip(module, |module, global| unlisted.contains(&global) && is_strippable(module, global));
-}
+use crate::{Options, StageOutput, move_all_to, split_members, type_for_one_vertex};
 
 /// Gives the names of [`Options::name_by_ids`].
 pub fn name_by_ids(module: &mut Module) {

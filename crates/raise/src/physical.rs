@@ -13,7 +13,7 @@ use ir::{BuiltIn, Global, Layout, Module, Space, Type, TypeData};
 pub use super::placement::Outermost;
 use super::placement::Placer;
 use super::relocate::{Shape, Stored, relocate, relocate_all};
-use super::words::WordArray;
+use super::word_array::WordArray;
 use super::{Rules, is_arrayed, lower_to_words};
 
 /// How a target can declare the buffers of one address space.

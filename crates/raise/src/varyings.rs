@@ -4,7 +4,7 @@ use base::{Diagnostic, Name, Result, limits};
 use ir::{Global, GlobalData, Interpolation, Io, Module, Sampling, Type};
 use smallvec::SmallVec;
 
-use super::{is_arrayed, type_for_one_vertex};
+use super::type_for_one_vertex;
 
 /// One scalar or vector of an input or output.
 pub struct VaryingPart {
@@ -13,11 +13,6 @@ pub struct VaryingPart {
     pub ty: Type,
     /// What it would have as a global of its own, but for the type.
     pub data: GlobalData,
-}
-
-/// How many vertices there are, if the input or output `global` has a value for each.
-pub fn vertex_count(module: &Module, global: Global) -> Option<u32> {
-    is_arrayed(module, global).then(|| module.part_count(module.pointer_of(global).pointee).unwrap_or(1))
 }
 
 /// The parts that one vertex has in `whole`.
