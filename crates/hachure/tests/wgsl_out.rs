@@ -182,3 +182,19 @@ fn long_chains_and_sums_are_read_and_written_flat() {
     );
     shows("a.wgsl", &source, &["[1] = 1999u"]);
 }
+
+#[test]
+fn an_array_is_zero_until_a_table_is_stored_to_it() {
+    let source = "@group(0) @binding(0) var<storage, read_write> data: array<i32>;
+        var<private> steps: array<i32, 3>;
+        @compute @workgroup_size(1) fn main() {
+            data[0] = steps[data[1]];
+            steps = array(1, 2, 3);
+            data[2] = steps[data[1]];
+        }";
+    shows(
+        "comp.wgsl",
+        source,
+        &["var<private> steps: array<i32, 3>;", "    steps = array<i32, 3>(1i, 2i, 3i);"],
+    );
+}

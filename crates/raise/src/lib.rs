@@ -88,7 +88,7 @@ pub use pointers::{has_addresses, path_of, place_at};
 pub use polish::{store_to_swizzles, tidy};
 pub use ports::{Outside, Port};
 pub use position::adjust_position;
-pub use prepare::{prepare, prepare_interface, prepare_variables};
+pub use prepare::{Memory, prepare, prepare_interface, prepare_variables};
 pub use refusals::{refuse_heaps, refuse_raw_sampling, refuse_raws};
 pub use relocate::{Field, Shape, Stored, relocate};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};

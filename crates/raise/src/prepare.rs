@@ -6,11 +6,18 @@ use ir::Module;
 use crate::{
     Options, ResourceClass, adjust_position, apply, compute_operations, constants, dimensions, drop_outputs,
     flatten_chains, hoist_tables, lower_signed_atomics, nans, outside, polish, qualify_resources, refusals, run, stage,
-    store_initializers, strip, stripping, zero_variables,
+    store_initializers, strip, stripping, zero_variables, zeroing,
 };
 
+/// What a target's variables hold before anything is stored to them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    Undefined,
+    Zeroed,
+}
+
 /// What every text target does first.
-pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
+pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough, memory: Memory) -> Result<()> {
     prepare_interface(module, options)?;
     run(module, lower_signed_atomics)?;
     apply(module, qualify_resources)?;
@@ -18,7 +25,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     apply(module, flatten_chains)?;
     run(module, |module| passes::limit_exits(module, fallthrough))?;
     polish::recover_source(module)?;
-    prepare_variables(module, options)?;
+    initialize_variables(module, options, memory)?;
     if options.flatten_arrays {
         run(module, dimensions::flatten_arrays)?;
         // It may have inlined.
@@ -58,6 +65,10 @@ pub fn prepare_interface(module: &mut Module, options: &Options) -> Result<()> {
 
 /// The part of [`prepare`] that drops what is dead, and gives variables their first values.
 pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
+    initialize_variables(module, options, Memory::Undefined)
+}
+
+fn initialize_variables(module: &mut Module, options: &Options, memory: Memory) -> Result<()> {
     run(module, passes::remove_dead_code)?;
     if options.pack_in_declaration_order {
         strip(module, |module, global| ResourceClass::of(module, global).is_some());
@@ -68,6 +79,10 @@ pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
         apply(module, zero_variables)?;
     }
     run(module, hoist_tables)?;
+    // No earlier, since a pass takes a variable without an initializer to be undefined.
+    if memory == Memory::Zeroed {
+        apply(module, zeroing::drop_zero_initializers)?;
+    }
     run(module, store_initializers)?;
     // The stores of initializers may use operations on constants too.
     run(module, compute_operations)

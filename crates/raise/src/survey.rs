@@ -21,7 +21,7 @@ impl Survey {
     /// Takes a module with one entry point.
     pub fn of(mut module: Module, options: &Options) -> Result<Self> {
         let mentioned = module.globals_used(module.functions.handles());
-        crate::prepare(&mut module, options, passes::Fallthrough::Allowed)?;
+        crate::prepare(&mut module, options, passes::Fallthrough::Allowed, crate::Memory::Undefined)?;
         let resources = trace_resources(&module, module.roots())?;
         let mut image_uses = image_uses(&module);
         // Some targets declare an image only for a use, and another entry point has one.

@@ -5,7 +5,7 @@
 //! if (c) n = 1;      use(n);     =>      if (c) n = 1;      use(n);
 //! ```
 
-use ir::{Module, Space};
+use ir::{ConstKind, Module, Space};
 
 use crate::find_unassigned;
 
@@ -30,5 +30,15 @@ pub fn zero_variables(module: &mut Module) {
             }
             b.function.blocks[b.function.body].extend(code);
         });
+    }
+}
+
+/// For a target that zeroes every variable by itself.
+pub fn drop_zero_initializers(module: &mut Module) {
+    for global in module.globals.handles() {
+        let Some(constant) = module.globals[global].initializer else { continue };
+        if module[constant].kind == ConstKind::Zero || module.as_splat(constant).is_some_and(|it| it.bits() == 0) {
+            module.globals[global].initializer = None;
+        }
     }
 }

@@ -3,7 +3,7 @@
 use base::{Diagnostic, Result};
 use ir::{Binding, Global, Module, Op, Scalar, Type};
 use passes::resources::trace_resources;
-use raise::{Blocks, Interface, Operation, SampleMask, apply, run};
+use raise::{Blocks, Interface, Memory, Operation, SampleMask, apply, run};
 
 use super::attachments::{self, Attachments};
 use super::draw_parameters::{self, Fallbacks};
@@ -49,7 +49,7 @@ pub fn raise(
         run(module, passes::bind_parameters)?;
         written_uses = raise::image_uses(module);
     }
-    raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    raise::prepare(module, common, passes::Fallthrough::Allowed, Memory::Undefined)?;
     check_support(module, options)?;
     if let Some(binding) = options.heap_binding {
         run(module, |module| heaps::bind(module, binding))?;

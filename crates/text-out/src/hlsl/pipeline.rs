@@ -3,7 +3,7 @@
 use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn, Global, Module, Op, Scalar, Scan, Space, Stage};
 use passes::resources::trace_resources;
-use raise::{Operation, SampleMask, apply, run};
+use raise::{Memory, Operation, SampleMask, apply, run};
 
 use super::bindings::Bindings;
 use super::signature::Signature;
@@ -53,7 +53,7 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
         raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])
     })?;
     run(module, |module| heaps::prepare(module, options))?;
-    raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    raise::prepare(module, common, passes::Fallthrough::Forbidden, Memory::Undefined)?;
     if !options.has_spaces() {
         run(module, |module| raise::make_indices_constant(module, |_, _| true))?;
     }

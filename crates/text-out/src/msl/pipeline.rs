@@ -3,7 +3,7 @@
 use base::{Diagnostic, HashSet, Result, SideTable, Span};
 use ir::{BuiltIn, ExecutionMode, FunctionId, Global, ImageType, Module, Op, Scan, Space, Stage, Type};
 use passes::resources::{Usage, trace_resources};
-use raise::{Blocks, BufferRules, Operation, Outermost, Rules, SampleMask, apply, run};
+use raise::{Blocks, BufferRules, Memory, Operation, Outermost, Rules, SampleMask, apply, run};
 
 use super::added::Added;
 use super::emulate::{depths, discards, formats, grid, outputs, subgroups, views};
@@ -99,7 +99,7 @@ fn prepare(module: &mut Module, common: &raise::Options, options: &Options) -> R
         apply(module, |module| conventions::strip_unmentioned(module, &mentioned, options))?;
     }
     let has_patch_buffer = follows_spirv_cross && conventions::has_patch_outputs(module);
-    raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    raise::prepare(module, common, passes::Fallthrough::Allowed, Memory::Undefined)?;
     run(module, |module| shape_declarations(module, common, options))?;
     if has_patch_buffer {
         apply(module, conventions::keep_patch_buffer)?;

@@ -1,9 +1,9 @@
 //! The passes that raise a module to what WGSL can say.
 
 use base::{Result, SideTable, Span};
-use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Value};
+use ir::{Builder, Case, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Value};
 use passes::resources::trace_resources;
-use raise::{BufferRules, Interface, Operation, Outermost, Rules, apply, run};
+use raise::{BufferRules, Interface, Memory, Operation, Outermost, Rules, apply, run};
 
 use super::{Options, absent, arrays, atomics, barriers, bindings, deferred, images, immediates, interface, nesting};
 
@@ -27,8 +27,8 @@ pub fn check_support(module: &Module) -> Result<()> {
 
 pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
     check_support(module)?;
-    apply(module, drop_zero_initializers)?;
-    raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+
+    raise::prepare(module, common, passes::Fallthrough::Forbidden, Memory::Zeroed)?;
     run(module, barriers::expose_conditions)?;
     run(module, raise::end_loops_after_discards)?;
     run(module, deferred::store_non_finite_initializers)?;
@@ -77,18 +77,6 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
 fn buffer_rules(_: &Module, pointer: ir::Pointer) -> Option<BufferRules> {
     let rules = BufferRules { choices: &[Rules::Wgsl], outermost: Outermost::Struct };
     (pointer.space != Space::PhysicalStorageBuffer).then_some(rules)
-}
-
-/// WGSL zeroes every variable by itself.
-fn drop_zero_initializers(module: &mut Module) {
-    for global in module.globals.handles() {
-        let is_zero = |&constant: &ir::Const| {
-            module[constant].kind == ConstKind::Zero || module.as_splat(constant).is_some_and(|it| it.bits() == 0)
-        };
-        if module.globals[global].initializer.filter(is_zero).is_some() {
-            module.globals[global].initializer = None;
-        }
-    }
 }
 
 fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
