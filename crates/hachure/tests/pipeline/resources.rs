@@ -45,6 +45,23 @@ fn each_target_numbers_the_stages_once() {
 }
 
 #[test]
+fn webgpu_is_given_a_layout_for_each_element_of_an_array() {
+    let fragment = "layout(binding = 0) uniform usampler2D cells[2]; layout(location = 0) out uvec4 o;
+        void main() { o = textureGather(cells[0], vec2(0)) + textureGather(cells[1], vec2(0)); }";
+    let run = pair("void main() { gl_Position = vec4(0); }", fragment);
+    let written = run.pipeline.write(&"wgsl".parse().unwrap(), &run.options).unwrap();
+    let json: serde_json::Value = serde_json::from_str(&written.description().to_json()).unwrap();
+    let texture = serde_json::json!({"sampleType": "uint", "viewDimension": "2d", "multisampled": false});
+    let entries = serde_json::json!([
+        {"binding": 0, "visibility": 2, "texture": texture},
+        {"binding": 1, "visibility": 2, "texture": texture},
+        {"binding": 2, "visibility": 2, "sampler": {"type": "non-filtering"}},
+        {"binding": 3, "visibility": 2, "sampler": {"type": "non-filtering"}},
+    ]);
+    assert_eq!(json["bind_group_layouts"][0]["entries"], entries);
+}
+
+#[test]
 fn webgpu_is_given_its_layouts() {
     let mut target: Target = "wgsl".parse().unwrap();
     if let Target::Wgsl(options) = &mut target {

@@ -63,6 +63,17 @@ pub fn declare(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Ele
     elements
 }
 
+/// The resources that stand for `global`: the elements of all its rows, or else itself.
+pub fn single_resources(elements: &Elements, global: Global) -> Vec<Global> {
+    if elements[global].is_empty() {
+        return vec![global];
+    }
+    elements[global]
+        .iter()
+        .flat_map(|&element| single_resources(elements, element))
+        .collect()
+}
+
 /// Makes the code use the elements.
 pub fn redirect(module: &mut Module, elements: &Elements) -> Result<()> {
     if elements.is_empty() {

@@ -3,11 +3,11 @@
 use base::{Result, SideTable};
 use ir::{Access, Dim, ExecutionMode, Global, GlobalData, ImageType, Module, Scalar, Space, Stage, TypeData};
 use passes::resources::Usage;
-
-use super::{Options, absent, formats};
-use raise::ResourceClass;
-use raise::SplitSamplers;
 use raise::slots::{Policy, Request, Slots, Table, describe};
+use raise::{ResourceClass, SplitSamplers, Survey};
+
+use super::arrays::{self, Elements};
+use super::{Options, absent, formats};
 
 pub struct Samplers {
     pub split: SplitSamplers,
@@ -60,6 +60,20 @@ pub fn declare(
         }
     }
     Ok(Bindings { slots, samplers, usage })
+}
+
+/// Gives `module`, which is a copy of the declarations of `survey`, the resources that the output has.
+pub fn declare_surveyed(
+    module: &mut Module,
+    survey: &Survey,
+    common: &raise::Options,
+    options: &Options,
+) -> Result<(Bindings, Elements)> {
+    let mut usage = survey.resources.usage.clone();
+    let elements = arrays::declare(module, &mut usage);
+    let bindings = declare(module, &usage, common, options)?;
+    drop_unused(module, &bindings)?;
+    Ok((bindings, elements))
 }
 
 fn declare_samplers(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Samplers {

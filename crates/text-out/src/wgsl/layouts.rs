@@ -5,6 +5,7 @@ use ir::{Access, Dim, Global, ImageType, Module, Space, TypeData};
 use passes::resources::Usage;
 use raise::Survey;
 
+use super::arrays::{Elements, single_resources};
 use super::bindings::{self, Bindings};
 use super::{Options, formats};
 
@@ -39,9 +40,8 @@ pub fn binding_layouts(
     options: &Options,
 ) -> Result<Vec<(u32, u32, BindingLayout)>> {
     let mut module = survey.declarations.clone();
-    let bindings = bindings::declare(&mut module, &survey.resources.usage, common, options)?;
-    bindings::drop_unused(&mut module, &bindings)?;
-    let must_not_filter = non_filtering_samplers(&module, survey, &bindings);
+    let (bindings, elements) = bindings::declare_surveyed(&mut module, survey, common, options)?;
+    let must_not_filter = non_filtering_samplers(&module, survey, &bindings, &elements);
     let mut layouts = Vec::new();
     for (global, data) in module.globals.iter() {
         let Some(slot) = bindings.slots.get(global) else { continue };
@@ -62,17 +62,25 @@ pub fn binding_layouts(
 }
 
 /// WebGPU filters neither integers nor depths.
-fn non_filtering_samplers(module: &Module, survey: &Survey, bindings: &Bindings) -> SideTable<Global, bool> {
-    let mut samplers = SideTable::default();
+fn non_filtering_samplers(
+    module: &Module,
+    survey: &Survey,
+    bindings: &Bindings,
+    elements: &Elements,
+) -> SideTable<Global, bool> {
+    let mut must_not_filter = SideTable::default();
     for image_use in survey.image_uses.iter().filter(|it| !it.compares) {
-        let image = module.types.as_image(module.pointer_of(image_use.image).pointee);
-        if image.is_some_and(|image| image.depth || !image.scalar.is_float())
-            && let Some(sampler) = image_use.sampler.or(bindings.samplers.split.of(image_use.image))
-        {
-            samplers[sampler] = true;
+        for texture in single_resources(elements, image_use.image) {
+            if raise::image_of(module, texture).is_none_or(|image| image.scalar.is_float() && !image.depth) {
+                continue;
+            }
+            let Some(samplers) = image_use.sampler.or(bindings.samplers.split.of(texture)) else { continue };
+            for sampler in single_resources(elements, samplers) {
+                must_not_filter[sampler] = true;
+            }
         }
     }
-    samplers
+    must_not_filter
 }
 
 /// A texture that is only loaded from asks for no filtering, so that it takes any format of floats.

@@ -68,10 +68,7 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options) -> 
 pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Result<Vec<Slot>> {
     pipeline::check_support(&survey.declarations)?;
     let mut module = survey.declarations.clone();
-    let mut usage = survey.resources.usage.clone();
-    arrays::declare(&mut module, &mut usage);
-    let bindings = bindings::declare(&mut module, &usage, common, options)?;
-    bindings::drop_unused(&mut module, &bindings)?;
+    let (bindings, _) = bindings::declare_surveyed(&mut module, survey, common, options)?;
     let names = name_resources(&module);
     Ok(bindings.slots.report(&module, |global| names.globals[global].clone()))
 }
