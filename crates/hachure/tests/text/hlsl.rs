@@ -123,3 +123,12 @@ fn a_whole_block_of_the_patch_stays_with_the_patch() {
     let text = output.text().unwrap();
     assert!(text.contains("patch.edges[1].sag = 2.0;"), "{text}");
 }
+
+#[test]
+fn no_variable_takes_the_name_of_a_returned_array() {
+    let source = "@group(0) @binding(0) var<storage, read_write> data: array<i32>;
+        var<private> pair__result: i32;
+        fn pair(x: i32) -> array<i32, 2> { return array(x, pair__result); }
+        @compute @workgroup_size(1) fn main() { pair__result = data[0]; data[1] = pair(data[2])[1]; }";
+    read("comp.wgsl", source).shows("hlsl", &["static int pair_result", "typedef int pair__result[2];"]);
+}

@@ -94,3 +94,9 @@ fn a_store_in_one_branch_is_no_default_for_a_choice_in_the_other() {
         %end = OpLabel %result = OpLoad %float %t OpStore %out %result OpReturn OpFunctionEnd"#;
     read("a.spvasm", source).shows("glsl:450", &["float t = 1.0;", "{ t = 2.0; } else if (", ") { t = 3.0; } y = t;"]);
 }
+
+#[test]
+fn a_number_after_a_name_makes_no_reserved_one() {
+    kernel("{ int gl = data[0]; gl++; data[1] = gl; } { int gl = data[2]; gl++; data[3] = gl; }")
+        .shows("glsl:450", &["int gl = data.data[0];", "int u_gl = data.data[2];"]);
+}

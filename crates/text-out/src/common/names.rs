@@ -58,6 +58,11 @@ impl Namer {
                 name.push_str(it);
             }
             let name = name.finish();
+            // The underscore may complete a reserved prefix, as in `gl_1`. Any other number would do the same.
+            if *number == 1 && (self.is_reserved)(&name) {
+                self.numbers.remove(&stem);
+                return self.name_inside(outer, &format!("u_{stem}"), fallback);
+            }
             if claim(&name) {
                 return name;
             }

@@ -4,6 +4,7 @@ use base::{Result, SideTable};
 use ir::{Access, Const, Function, FunctionId, Local, MatrixOrder, Member, Module, Op, Parameter, Space, Type};
 
 use super::dialect::Hlsl;
+use super::names::RESULT_SUFFIX;
 use super::{Version, layouts, was_read_for_direct3d};
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
@@ -189,8 +190,7 @@ impl Hlsl<'_> {
         if !self.program.module.types.is_array(ty) {
             return self.type_name(ty);
         }
-        // No name of the user's has two underscores in a row.
-        let name = format!("{function}__result");
+        let name = format!("{function}{RESULT_SUFFIX}");
         put!(out, "typedef {};\n", self.declaration(ty, &name)?);
         Ok(name)
     }

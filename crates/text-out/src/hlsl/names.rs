@@ -11,6 +11,11 @@ use crate::common::{Inventory, Names, Words, is_clangs, is_numeric_type};
 /// The variables of a hull shader's two functions.
 const HULL_VARIABLES: [&str; 4] = ["stage_points", "patch_index", "point_call", "point_index"];
 
+/// What follows the name of a function in that of the array type which it returns.
+pub const RESULT_SUFFIX: &str = "__result";
+/// What follows the name of a constant buffer in that of the `cbuffer` around it.
+pub const BLOCK_SUFFIX: &str = "__block";
+
 /// The names that no expression mentions.
 #[derive(Default)]
 pub struct OwnNames {
@@ -144,5 +149,7 @@ fn is_reserved(name: &str) -> bool {
         || ANY_CASE.iter().any(|word| word.eq_ignore_ascii_case(name))
         || is_numeric_type(SCALARS, name)
         || WORDS.contains(name)
+        || name.ends_with(RESULT_SUFFIX)
+        || name.ends_with(BLOCK_SUFFIX)
         || is_clangs(name)
 }

@@ -5,6 +5,7 @@ use ir::{Access, Dim, Global, ImageType, RegisterClass, Resource, ResourceKind, 
 
 use super::bindings::{is_flattened, is_open_block};
 use super::dialect::Hlsl;
+use super::names::BLOCK_SUFFIX;
 use super::native::IF_DIRECT3D;
 use super::{Version, heaps, structured, was_read_for_direct3d};
 use crate::common::{Dialect, end_paragraph, put};
@@ -67,8 +68,8 @@ impl Hlsl<'_> {
             self.write_block_members(whole, out)?;
             out.push_str("};\n\n");
         } else if holds_constants && !self.options.has_spaces() && !module.types.is_array(whole) {
-            // This is what `ConstantBuffer<T>` stands for. No name of the user's has two underscores in a row.
-            put!(out, "{keyword} {name}__block{place} {{ {} {name}; }};\n", self.type_name(whole)?);
+            // This is what `ConstantBuffer<T>` stands for.
+            put!(out, "{keyword} {name}{BLOCK_SUFFIX}{place} {{ {} {name}; }};\n", self.type_name(whole)?);
         } else {
             let ty = self.resource_type(global, resource)?;
             put!(out, "{ty} {name}{}{place};\n", self.program.dimensions(whole));
