@@ -7,6 +7,7 @@
 
 use base::{Diagnostic, Handle, HashSet, Name};
 use ir::{Global, Layout, LayoutData, MatrixOrder, Member, Module, Op, Packing, StructData, Type, TypeData};
+use raise::element_of;
 
 use crate::types::{Comparison, Importer, adopt_names};
 use crate::wording::type_name;
@@ -99,17 +100,13 @@ fn buffer_count(stages: &[Module], view: View) -> Option<u32> {
     is_array.then(|| raise::slots::slot_count(module, view.global))
 }
 
-fn block_of(module: &Module, global: Global) -> Type {
-    module.types.innermost(module.pointer_of(global).pointee)
-}
-
 fn fields_of(module: &Module, global: Global) -> Vec<Field> {
     let layout = module
         .layouts
         .one_buffer(module.pointer_of(global).layout.unwrap_or(Layout::PLAIN));
     let members = module
         .types
-        .members(block_of(module, global))
+        .members(element_of(module, global))
         .iter()
         .zip(module.layouts.members(layout));
     members
@@ -226,7 +223,7 @@ impl Union {
 
 /// Makes `global` a block of `fields`. `moves` has the new index of each old member.
 fn rebuild(module: &mut Module, global: Global, fields: Vec<Field>, moves: &[u32]) -> base::Result<()> {
-    let old = block_of(module, global);
+    let old = element_of(module, global);
     let leads_to_block = |module: &Module, ty| module.types.innermost(module.types.pointee(ty)) == old;
     raise::split_whole_accesses(module, |module, _, pointer| {
         pointer.layout.is_some() && module.types.innermost(pointer.pointee) == old

@@ -277,7 +277,7 @@ fn fill_input(
 ) {
     let place = |b: &mut Builder<'_>, global: Global, path: &[u32]| {
         let whole = vertex.map_or(global.into(), |vertex| b.element(global.into(), vertex));
-        path.iter().fold(whole, |place, &step| b.access(place, step))
+        raise::place_at(b, whole, path)
     };
     for (part, source) in input.parts.iter().zip(sources) {
         let output = &outputs[source.output];

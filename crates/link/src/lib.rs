@@ -135,9 +135,9 @@ fn entry_span(module: &Module) -> Span {
 
 /// The inputs or the outputs that are not built in.
 fn varyings(module: &Module, space: ir::Space) -> Vec<Global> {
-    let is_varying =
-        |&global: &Global| module.pointer_of(global).space == space && module.globals[global].io.built_in.is_none();
-    module.globals.handles().filter(is_varying).collect()
+    raise::globals_in(module, space)
+        .filter(|&global| module.globals[global].io.built_in.is_none())
+        .collect()
 }
 
 /// Makes inputs or outputs ordinary variables.

@@ -4,7 +4,7 @@
 //! a value that is left out would move those after it.
 
 use ir::{BuiltIn, Element, Global, Io, Module, Space, Stage};
-use raise::{is_arrayed, vertex_count};
+use raise::{globals_in, is_arrayed, vertex_count};
 
 use crate::inputs::add_likeness;
 use crate::{Api, Pair, stage_of};
@@ -22,10 +22,10 @@ pub fn line_up(stages: &mut [Module], api: Api) {
 }
 
 fn line_up_pair(pair: &mut Pair<'_>) {
-    let inputs = in_space(pair.consumer, Space::Input);
+    let inputs: Vec<Global> = globals_in(pair.consumer, Space::Input).collect();
     let vertices = inputs.iter().find_map(|&input| vertex_count(pair.consumer, input));
     let is_fragment = stage_of(pair.consumer) == Stage::Fragment;
-    let outputs = in_space(pair.producer, Space::Output);
+    let outputs: Vec<Global> = globals_in(pair.producer, Space::Output).collect();
 
     // What the hardware generates for this stage alone comes after all that is handed on.
     let positions = outputs.iter().filter_map(|&output| pair.producer.globals[output].io.element);
@@ -56,14 +56,6 @@ fn line_up_pair(pair: &mut Pair<'_>) {
             pair.consumer.globals[input].io.built_in = io.built_in;
         }
     }
-}
-
-fn in_space(module: &Module, space: Space) -> Vec<Global> {
-    module
-        .globals
-        .handles()
-        .filter(|&global| module.pointer_of(global).space == space)
-        .collect()
 }
 
 fn is_patch_block(module: &Module, output: Global) -> bool {

@@ -205,10 +205,7 @@ impl Matcher<'_> {
 }
 
 fn link_name(module: &Module, global: Global) -> &str {
-    match module
-        .types
-        .as_struct(module.types.innermost(module.pointer_of(global).pointee))
-    {
+    match module.types.as_struct(raise::element_of(module, global)) {
         Some(block) if block.io_block => &block.name,
         _ => &module.globals[global].name,
     }

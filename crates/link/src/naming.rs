@@ -23,9 +23,7 @@ impl Namer {
     pub fn name(&mut self, stages: &mut [Module], views: &[View]) {
         let first = &stages[views[0].stage];
         let suffix = stage_of(first).name().replace([' ', '-'], "_");
-        let block = first
-            .types
-            .as_struct(first.types.innermost(first.pointer_of(views[0].global).pointee));
+        let block = first.types.as_struct(raise::element_of(first, views[0].global));
         let mut block_name = block.map(|block| block.name.clone()).unwrap_or_default();
         let mut names = views.iter().map(|view| &stages[view.stage].globals[view.global].name);
         let mut variable = names.find(|name| !name.is_empty()).cloned().unwrap_or_default();
@@ -61,7 +59,7 @@ impl Namer {
         for view in views {
             let module = &mut stages[view.stage];
             module.globals[view.global].name = variable.clone();
-            let element = module.types.innermost(module.pointer_of(view.global).pointee);
+            let element = raise::element_of(module, view.global);
             if let Some(block) = module.types.as_struct_mut(element)
                 && names_block
             {

@@ -70,14 +70,14 @@ fn split_blocks(module: &mut Module, space: Space) -> base::Result<()> {
 
 /// The location and the component at which a varying starts.
 fn place_of(module: &Module, global: Global) -> (Option<u32>, u32) {
-    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
+    let members = module.types.members(raise::element_of(module, global));
     let io = &module.globals[global].io;
     let first = members.first().and_then(|member| member.io.location);
     (first.or(io.location), io.component.unwrap_or(0))
 }
 
 fn is_captured(module: &Module, output: Global) -> bool {
-    let members = module.types.members(module.types.innermost(module.pointer_of(output).pointee));
+    let members = module.types.members(raise::element_of(module, output));
     let of_members = members.iter().flat_map(|member| &member.decorations);
     module.globals[output]
         .decorations

@@ -55,9 +55,7 @@ impl Handle {
 
     /// The type that the image is declared with.
     pub fn image(&self, module: &Module) -> Result<ImageType> {
-        let image = module
-            .types
-            .as_image(module.types.innermost(module.pointer_of(self.global).pointee));
+        let image = crate::image_of(module, self.global);
         image.ok_or_else(|| Diagnostic::unsupported(module.globals[self.global].span, "an image that is no global"))
     }
 }

@@ -18,7 +18,7 @@ pub struct ImageUse {
 pub fn image_uses(module: &Module) -> Vec<ImageUse> {
     let mut uses = Vec::new();
     for function in module.functions.values() {
-        if function.may_hold(|op| matches!(op, Op::Image(..) | Op::TexelPointer | Op::Raw(_))) {
+        if function.may_hold(|op| crate::takes_image(op) || matches!(op, Op::Raw(_))) {
             for inst in function.walk() {
                 note_uses(module, function, inst, &mut uses);
             }

@@ -91,7 +91,10 @@ pub use position::adjust_position;
 pub use prepare::{Memory, prepare, prepare_interface, prepare_variables};
 pub use refusals::{refuse_heaps, refuse_raw_sampling, refuse_raws};
 pub use relocate::{Field, Shape, Stored, relocate};
-pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
+pub use sampling::{
+    complete_texel, divide_projective, gather_each_offset, is_immediate_offset, lanes, lift_1d, takes_image,
+    uses_image, with_residency,
+};
 pub use sharing::qualify_resources;
 pub use signed_atomics::lower_signed_atomics;
 pub use stage::{

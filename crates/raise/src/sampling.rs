@@ -75,7 +75,22 @@ pub fn complete_texel(b: &mut Builder<'_>, texel: Value, ty: Type) -> Value {
     b.emit(Op::Convert, ty, &[if given.lanes() == ty.lanes() { texel } else { whole }])
 }
 
-/// Whether `op` may work on an image.
-pub fn uses_image(op: ir::Op) -> bool {
-    matches!(op, ir::Op::Image(..) | ir::Op::Atomic(..))
+/// Whether `op` may work on an image, for a target that lowers an atomic operation together with its texel.
+pub fn uses_image(op: Op) -> bool {
+    matches!(op, Op::Image(..) | Op::Atomic(..))
+}
+
+/// Whether the first operand of `op` is an image, or points to one.
+pub fn takes_image(op: Op) -> bool {
+    matches!(op, Op::Image(..) | Op::TexelPointer)
+}
+
+/// Whether `offset` is known, and fits the four bits a lane that a GPU's instructions have for one.
+pub fn is_immediate_offset(b: &mut Builder<'_>, offset: Value) -> bool {
+    (0..b.type_of(offset).lanes()).all(|index| {
+        let lane = b.extract(offset, index);
+        b.module
+            .as_number(lane)
+            .is_some_and(|number| (-8..8).contains(&number.to_integer()))
+    })
 }

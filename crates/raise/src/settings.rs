@@ -58,6 +58,12 @@ pub fn number(text: &str) -> Outcome<u32> {
     parsed.map_err(|_| format!("`{text}` is not a number"))
 }
 
+/// The numbers before and after the point of a version.
+pub fn major_and_minor(text: &str) -> Option<(u32, u32)> {
+    let (major, minor) = text.split_once('.')?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
 pub fn binding(text: &str) -> Outcome<Binding> {
     let (set, binding) = text.split_once('.').ok_or("expected SET.BINDING")?;
     Ok(Binding { set: number(set)?, binding: number(binding)? })

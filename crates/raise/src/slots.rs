@@ -282,9 +282,7 @@ pub fn remapped(
     options: &Options,
 ) -> Option<(Option<u32>, u32)> {
     let data = &module.globals[global];
-    let block = module
-        .types
-        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let block = module.types.as_struct(crate::element_of(module, global));
     let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
     let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class))?;
     Some((remap.space, remap.slot))
@@ -313,10 +311,7 @@ pub fn is_unbounded(module: &Module, global: Global) -> bool {
 /// The name of `global`, or else that of its block.
 pub fn outside_name(module: &Module, global: Global) -> &Name {
     let name = &module.globals[global].name;
-    match module
-        .types
-        .as_struct(module.types.innermost(module.pointer_of(global).pointee))
-    {
+    match module.types.as_struct(crate::element_of(module, global)) {
         Some(block) if name.is_empty() => &block.name,
         _ => name,
     }

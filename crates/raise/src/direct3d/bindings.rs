@@ -103,11 +103,11 @@ fn split_samplers(module: &mut Module, options: &Options) -> SplitSamplers {
     if !options.spirv_cross_names {
         return crate::split_combined(module);
     }
-    let element_of = |global| module.types.get(module.types.innermost(module.pointer_of(global).pointee));
+    let element = |global| module.types.get(crate::element_of(module, global));
     let combined: Vec<Global> = module
         .globals
         .handles()
-        .filter(|&it| matches!(element_of(it), TypeData::Combined(_)))
+        .filter(|&it| matches!(element(it), TypeData::Combined(_)))
         .collect();
     let split = crate::split_combined(module);
     spirv_cross_names::name_samplers(module, &combined, &split);
@@ -161,7 +161,7 @@ fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>
 fn make_textures(module: &mut Module) -> Result<()> {
     let mut is_read_only = SideTable::<Global, bool>::default();
     for (global, data) in module.globals.iter() {
-        let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) else {
+        let Some(image) = crate::image_of(module, global) else {
             continue;
         };
         is_read_only[global] =
@@ -188,7 +188,7 @@ fn was_structured(module: &Module, global: Global) -> Result<bool> {
     if !family.ends_with(b"structuredbuffer") {
         return Ok(false);
     }
-    let block = module.types.innermost(module.pointer_of(global).pointee);
+    let block = crate::element_of(module, global);
     let is_list = matches!(module.types.members(block), [all] if module.types.is_array(all.ty));
     // The size of anything smaller depends on the flags that the output is compiled with.
     if !is_list
@@ -203,7 +203,7 @@ fn was_structured(module: &Module, global: Global) -> Result<bool> {
 
 /// Whether the storage buffer `global` holds 64-bit integers, as many as fit, and nothing else.
 fn lists_wide_integers(module: &Module, global: Global) -> bool {
-    let [all] = module.types.members(module.types.innermost(module.pointer_of(global).pointee)) else { return false };
+    let [all] = module.types.members(crate::element_of(module, global)) else { return false };
     let TypeData::Array { element, length: None } = module.types.get(all.ty) else { return false };
     [Scalar::I64, Scalar::U64].map(Type::of).contains(&element)
 }

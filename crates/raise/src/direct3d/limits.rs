@@ -10,7 +10,7 @@ use crate::is_arrayed;
 pub fn check(module: &Module) -> Result<()> {
     let entry = &module.entry_points[0];
     let span = module.functions[entry.function].span;
-    let count = |mode| entry.mode(mode).and_then(|words| words.first().copied()).map_or(0, u64::from);
+    let count = |mode| crate::mode_count(module, mode).map_or(0, u64::from);
     match entry.stage {
         Stage::Compute => check_group(module, 1024, 32 << 10, span)?,
         Stage::Task => check_group(module, 128, 32 << 10, span)?,
@@ -142,7 +142,6 @@ fn check_varying(module: &Module, global: Global) -> Result<()> {
 
 /// A signature has 32 rows of four scalars. DXC crashes on some that are larger, so this counts what no packing saves.
 fn check_signature_sizes(module: &Module) -> Result<()> {
-    let stage = module.entry_points[0].stage;
     let mut totals = HashMap::<(Space, bool), u64>::default();
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
@@ -150,8 +149,12 @@ fn check_signature_sizes(module: &Module) -> Result<()> {
         if !takes_rows || !matches!(pointer.space, Space::Input | Space::Output) {
             continue;
         }
-        let is_attribute = (stage, pointer.space) == (Stage::Vertex, Space::Input);
-        let scalars = if is_attribute { 4 } else { module.types.innermost(pointer.pointee).lanes() };
+
+        let scalars = if crate::is_attribute(module, global) {
+            4
+        } else {
+            module.types.innermost(pointer.pointee).lanes()
+        };
         let total = totals.entry((pointer.space, data.io.patch)).or_default();
         *total += u64::from(scalars);
         at_most(32, total.div_ceil(4), "vectors of inputs or of outputs", data.span)?;

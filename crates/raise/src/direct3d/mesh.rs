@@ -43,11 +43,7 @@ pub fn topology(module: &Module) -> Result<(&'static str, BuiltIn, u32)> {
 
 /// The most vertices or primitives, as `mode` says.
 pub fn most(module: &Module, mode: ExecutionMode) -> u32 {
-    module.entry_points[0]
-        .mode(mode)
-        .and_then(|words| words.first().copied())
-        .unwrap_or(1)
-        .max(1)
+    crate::mode_count(module, mode).unwrap_or(1).max(1)
 }
 
 pub fn is_indices(module: &Module, global: Global) -> bool {
@@ -89,10 +85,10 @@ fn declare_outputs(module: &mut Module) -> Result<()> {
 fn distances_to_vectors(module: &mut Module) -> Result<()> {
     for global in module.globals.handles() {
         let data = &module.globals[global];
-        let is_distance = matches!(data.io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
+
         let whole = module.pointer_of(global).pointee;
         let TypeData::Array { element: list, length } = module.types.get(whole) else { continue };
-        if !is_distance || data.io.element.is_some() {
+        if !crate::is_distance(module, global) || data.io.element.is_some() {
             continue;
         }
         // More need two vectors, which only staging can fill.

@@ -115,9 +115,7 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let version = text
-            .split_once('.')
-            .and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
+        let version = crate::settings::major_and_minor(text).and_then(|(major, minor)| Self::new(major, minor));
         version.ok_or_else(|| format!("`{text}` is no shader model: use 4.0, 4.1, 5.0, 5.1, or 6.0 to 6.8"))
     }
 }

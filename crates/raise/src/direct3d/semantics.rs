@@ -4,11 +4,12 @@ use base::{Diagnostic, HashSet, Name, Result, Span};
 use ir::{BuiltIn as B, ExecutionMode, Global, Interpolation, Io, Module, Sampling, Scalar, Space, Stage, Type};
 
 use super::{Options, Version};
-use crate::type_for_one_vertex;
+pub use crate::is_level;
+use crate::{is_attribute, type_for_one_vertex};
 
 /// Whether `global` is a struct, of which some members say what others do not.
 pub fn has_qualified_members(module: &Module, global: Global) -> bool {
-    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
+    let members = module.types.members(crate::element_of(module, global));
     let own = |io: &Io| Io { per_primitive: false, patch: false, ..io.clone() };
     members.iter().any(|member| own(&member.io) != Io::default())
 }
@@ -34,10 +35,6 @@ pub fn is_per_primitive(module: &Module, global: Global) -> bool {
             io.built_in,
             Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT | B::PrimitiveShadingRateKHR)
         )
-}
-
-pub fn is_level(module: &Module, global: Global) -> bool {
-    matches!(module.globals[global].io.built_in, Some(B::TessLevelOuter | B::TessLevelInner))
 }
 
 /// Direct3D links stages by order. So a pixel shader that reads what the stage before it writes after the position must
@@ -152,7 +149,7 @@ fn scalar_count(module: &Module, global: Global) -> u32 {
 fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
     let io = &module.globals[global].io;
     let pointer = module.pointer_of(global);
-    let is_attribute = module.entry_points[0].stage == Stage::Vertex && pointer.space == Space::Input;
+
     let is_float = !module
         .types
         .contains(pointer.pointee, |part| part.is_integer() || part.is_bool());
@@ -161,7 +158,7 @@ fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
         Some(B::FragCoord) if io.sampling != Sampling::Center => (Interpolation::Linear, io.sampling),
         Some(B::BaryCoordNoPerspKHR) => (Interpolation::Linear, Sampling::Center),
         Some(_) => Default::default(),
-        None if is_attribute || is_render_target(module, global) => Default::default(),
+        None if is_attribute(module, global) || is_render_target(module, global) => Default::default(),
         // HLSL takes no other word beside this one.
         None if io.interpolation == Interpolation::Flat || !is_float || is_per_primitive(module, global) => {
             (Interpolation::Flat, Sampling::Center)

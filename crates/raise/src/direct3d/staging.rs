@@ -13,6 +13,7 @@ use ir::{Builder, BuiltIn, Global, Inst, Module, Op, Scalar, Scope, Semantics, S
 
 use super::mesh::{SET_COUNTS, SetCounts, is_indices, is_output, replace_counts};
 use super::semantics::is_per_primitive;
+use crate::is_distance;
 
 /// Whether the entry point, which has all the uses of outputs, keeps Direct3D's rules as it is.
 pub fn can_write_directly(module: &Module) -> bool {
@@ -53,10 +54,6 @@ pub fn can_write_directly(module: &Module) -> bool {
             .handles()
             .filter(|&global| is_output(module, global))
             .all(is_complete)
-}
-
-fn is_distance(module: &Module, output: Global) -> bool {
-    matches!(module.globals[output].io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
 }
 
 /// Whether `output` has more distances for a vertex than one vector holds.

@@ -59,7 +59,7 @@ fn mode_among<T: Copy>(module: &Module, what: &str, choices: &[(M, T)]) -> Resul
 
 /// How many control points the hull shader makes, if this stage says.
 pub fn output_point_count(module: &Module) -> Option<u32> {
-    module.entry_points[0].mode(M::OutputVertices)?.first().copied()
+    crate::mode_count(module, M::OutputVertices)
 }
 
 /// GLSL does not say how many control points come in, and declares the most that there can be.

@@ -6,7 +6,7 @@ use ir::{
     TypeData, Value,
 };
 use passes::resources::Usage;
-use raise::{Handle, ImageUse};
+use raise::{Handle, ImageUse, image_of};
 
 use super::Options;
 use super::dialect::require_image;
@@ -43,10 +43,6 @@ pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>, options: &
         ImageType { depth: false, format, ..image }
     });
     supplied
-}
-
-fn image_of(module: &Module, global: Global) -> Option<ImageType> {
-    module.types.as_image(module.types.innermost(module.pointer_of(global).pointee))
 }
 
 fn widest_format(image: ImageType) -> ImageFormat {

@@ -143,7 +143,7 @@ pub fn split_members(module: &mut Module, options: &Options, features: &Features
 
 fn drop_locations_of_blocks(module: &mut Module) {
     for global in module.globals.handles() {
-        let ty = module.types.innermost(module.pointer_of(global).pointee);
+        let ty = raise::element_of(module, global);
         if let Some(block) = module.types.as_struct_mut(ty).filter(|data| data.io_block) {
             module.globals[global].io.location = None;
             for member in &mut block.members {

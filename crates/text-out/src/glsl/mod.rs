@@ -120,9 +120,7 @@ pub fn renamed(module: &Module, options: &Options) -> crate::common::Renamed {
 
 /// What the application calls a block of constants that has no slot.
 pub fn slotless_name(module: &Module, global: ir::Global, options: &Options) -> base::Name {
-    let block = module
-        .types
-        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let block = module.types.as_struct(raise::element_of(module, global));
     let name = match block {
         Some(block) if !bindings::is_plain_uniform(module, global, options) => block.name.clone(),
         _ => names::variable_name(module, global),

@@ -68,7 +68,7 @@ impl Naming {
             }
         }
         for (array, members) in &raised.predeclared.arrays {
-            let ty = module.types.innermost(module.pointer_of(*array).pointee);
+            let ty = raise::element_of(module, *array);
             let members = members.iter().map(|&member| self.names.globals[member].clone()).collect();
             self.names.members.insert(ty, members);
         }
@@ -123,7 +123,7 @@ impl Naming {
 
     /// What the application calls a resource: the name of its block, if it has one.
     pub fn outside_name(&self, module: &Module, global: Global) -> Name {
-        let ty = module.types.innermost(module.pointer_of(global).pointee);
+        let ty = raise::element_of(module, global);
         self.blocks.get(&ty).unwrap_or(&self.names.globals[global]).clone()
     }
 }

@@ -54,11 +54,7 @@ impl Glsl<'_> {
             self.write_block(block, out)?;
             out.push_str(";\n\n");
         }
-        let is_buffer = |&global: &Global| {
-            blocks
-                .rules
-                .contains_key(&module.types.innermost(module.pointer_of(global).pointee))
-        };
+        let is_buffer = |&global: &Global| blocks.rules.contains_key(&raise::element_of(module, global));
         let (buffers, others): (Vec<Global>, Vec<Global>) = module.globals.handles().partition(is_buffer);
         for global in buffers {
             self.write_buffer(global, out)

@@ -33,9 +33,8 @@ pub fn widen_critical_section(module: &mut Module) -> Result<()> {
 
 fn bounds_critical_section(module: &Module, op: Op) -> bool {
     use spirv::Op as S;
-    let Op::Raw(raw) = op else { return false };
     matches!(
-        module.raws[raw].core(),
+        raise::core_op(module, op),
         Some(S::BeginInvocationInterlockEXT | S::EndInvocationInterlockEXT)
     )
 }

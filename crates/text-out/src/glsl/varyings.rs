@@ -2,7 +2,7 @@
 
 use base::{Diagnostic, Result};
 use ir::{Annotation, BuiltIn, ExecutionMode, Global, Interpolation, Io, Module, Sampling, Scalar, Space, Stage, Type};
-use raise::{is_arrayed, type_for_one_vertex};
+use raise::{is_arrayed, is_distance, type_for_one_vertex};
 use spirv::Decoration;
 
 use super::PixelFormat;
@@ -257,7 +257,7 @@ impl Glsl<'_> {
         let module = self.program.module;
         let data = &module.globals[global];
         let stage = module.entry_points[0].stage;
-        let element = module.types.innermost(module.pointer_of(global).pointee);
+        let element = raise::element_of(module, global);
         if element.is_integer() {
             self.features.require(f::INTEGERS)?;
         }
@@ -333,10 +333,6 @@ impl Glsl<'_> {
 
 fn direction(space: Space) -> &'static str {
     if space == Space::Input { "in" } else { "out" }
-}
-
-fn is_distance(module: &Module, global: Global) -> bool {
-    matches!(module.globals[global].io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
 }
 
 /// Whether `global` is a member of `gl_PerVertex`.

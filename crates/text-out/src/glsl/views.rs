@@ -195,7 +195,7 @@ fn needs_sampler(image: ImageType) -> bool {
 }
 
 fn element_type(module: &Module, global: Global) -> TypeData {
-    module.types.get(module.types.innermost(module.pointer_of(global).pointee))
+    module.types.get(raise::element_of(module, global))
 }
 
 /// The element of `view` that stands for `image` with `sampler`.

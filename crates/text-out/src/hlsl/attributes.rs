@@ -5,7 +5,8 @@
 //! ```
 
 use base::{Diagnostic, HashSet, Name, Result, Span};
-use ir::{Global, Module, Space, Stage};
+use ir::{Global, Module, Space};
+use raise::is_attribute;
 
 use super::Options;
 use super::semantics::is_user_semantic;
@@ -73,10 +74,6 @@ fn is_varying(module: &Module, global: Global) -> bool {
     matches!(module.pointer_of(global).space, Space::Input | Space::Output)
         && io.built_in.is_none()
         && io.element.is_none()
-}
-
-fn is_attribute(module: &Module, global: Global) -> bool {
-    module.entry_points[0].stage == Stage::Vertex && module.pointer_of(global).space == Space::Input
 }
 
 fn chosen_for(module: &Module, global: Global, options: &Options) -> Option<Name> {

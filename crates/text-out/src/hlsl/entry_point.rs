@@ -13,7 +13,7 @@ impl<'a> Hlsl<'a> {
     /// The struct that `record` is, or is an array of.
     pub fn record_type(&self, record: Global) -> Type {
         let module = self.program.module;
-        module.types.innermost(module.pointer_of(record).pointee)
+        raise::element_of(module, record)
     }
 
     pub fn record_type_name(&self, record: Global) -> &'a str {

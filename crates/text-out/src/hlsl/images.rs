@@ -13,8 +13,7 @@ use super::{Options, Version, was_read_for_direct3d};
 
 pub fn lower(module: &mut Module, samplers: &Samplers, options: &Options) -> Result<()> {
     raise::refuse_raw_sampling(module, "HLSL")?;
-    let is_chosen = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
-    module.rewrite_only(is_chosen, |b, inst| {
+    module.rewrite_only(raise::takes_image, |b, inst| {
         lower_one(b, inst, samplers, options).map_err(|error| error.or_at(b.span))
     })?;
     if samplers.has_retyped {
@@ -62,14 +61,11 @@ fn lower_one(b: &mut Builder<'_>, inst: Inst, samplers: &Samplers, options: &Opt
     texture.operation(b, op, ty, named).map(Rewrite::Replace)
 }
 
-/// Whether `offset` is a constant that fits the four bits a lane which Direct3D's instructions have for one.
+/// A specialization constant is a macro here, and counts with its default.
 fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
     let Some(constant) = offset.as_const() else { return false };
-    let constant = Value::Const(b.module.default_of(constant));
-    (0..b.type_of(offset).lanes()).all(|index| {
-        let lane = b.extract(constant, index);
-        b.module.as_number(lane).is_some_and(|it| (-8..8).contains(&it.to_integer()))
-    })
+    let default = b.module.default_of(constant);
+    raise::is_immediate_offset(b, default.into())
 }
 
 /// The method that samples as `operands` ask. It takes from them a level that its name says.

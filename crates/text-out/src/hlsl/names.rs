@@ -82,7 +82,7 @@ fn name_signature(module: &Module, signature: &Signature, names: &mut Names, own
         names.globals[indices] = names.scope.name("corners", "");
     }
     for record in signature.records() {
-        let ty = module.types.innermost(module.pointer_of(record).pointee);
+        let ty = raise::element_of(module, record);
         let wanted = module.types.as_struct(ty).map_or("", |data| &data.name);
         names.structs.insert(ty, names.scope.name(wanted, "Struct"));
         names.name_members(module, ty);

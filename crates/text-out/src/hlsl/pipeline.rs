@@ -184,7 +184,7 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
 
 /// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.
 fn drop_unemitted_outputs(module: &mut Module) {
-    let emits = |op| matches!(op, Op::Raw(raw) if module.raws[raw].core() == Some(spirv::Op::EmitVertex));
+    let emits = |op| raise::core_op(module, op) == Some(spirv::Op::EmitVertex);
     if module
         .functions
         .values()

@@ -90,21 +90,13 @@ pub fn declare_shader_record(module: &mut Module) -> Option<Global> {
 }
 
 pub fn find_in(module: &Module, space: Space) -> Option<Global> {
-    module
-        .globals
-        .handles()
-        .find(|&global| module.pointer_of(global).space == space)
+    raise::globals_in(module, space).next()
 }
 
 /// The one global of `space`, which HLSL wants even if the shader has no use for it.
 pub fn declare_one(module: &mut Module, space: Space) -> Global {
     let used = module.globals_used(module.functions.handles());
-    let all = || {
-        module
-            .globals
-            .handles()
-            .filter(|&global| module.pointer_of(global).space == space)
-    };
+    let all = || raise::globals_in(module, space);
     let known = all().find(|&global| used[global]).or(all().next());
     let spare: Vec<Global> = all().filter(|&global| Some(global) != known && !used[global]).collect();
     module.retain_globals(|global, _| !spare.contains(&global));

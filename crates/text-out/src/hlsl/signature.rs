@@ -8,7 +8,7 @@
 use base::{Name, Result, SideTable};
 use ir::{ExecutionMode as M, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type, TypeData};
 use raise::slots::Slots;
-use raise::{Interface, Record, is_arrayed, type_for_one_vertex};
+use raise::{Interface, Record, is_arrayed, is_attribute, type_for_one_vertex};
 
 use super::native::Native;
 use super::semantics::{has_qualified_members, settle_members};
@@ -62,10 +62,6 @@ pub fn needs_flattening(module: &Module, global: Global, options: &Options) -> b
         options.whole_varyings || options.vulkan_attributes && is_array_of_attributes(module, global);
     semantics::needs_flattening(module, global)
         && !(is_mesh_output || should_stay_whole && can_stay_whole(module, global))
-}
-
-fn is_attribute(module: &Module, global: Global) -> bool {
-    module.entry_points[0].stage == Stage::Vertex && module.pointer_of(global).space == Space::Input
 }
 
 /// Whether `global` is an array of which each element takes one location of a vertex.
@@ -240,8 +236,7 @@ fn add_stream(module: &mut Module, output: Global) -> Result<Global> {
     module.rewrite_only(
         |op| matches!(op, Op::Raw(_)),
         |b, inst| {
-            let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-            match b.module.raws[raw].core() {
+            match raise::core_op(b.module, b.function[inst].op) {
                 Some(spirv::Op::EmitVertex) => Native::Append.emit(b, Type::VOID, &[stream.into(), output.into()]),
                 Some(spirv::Op::EndPrimitive) => Native::RestartStrip.emit(b, Type::VOID, &[stream.into()]),
                 _ => return Ok(Rewrite::Keep),

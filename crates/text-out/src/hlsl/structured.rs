@@ -39,15 +39,14 @@ pub fn lower(module: &mut Module) -> Result<()> {
 
 /// The member that stands for all the elements of the structured buffer `global`.
 pub fn elements(module: &Module, global: Global) -> &Member {
-    &module.types.members(module.types.innermost(module.pointer_of(global).pointee))[0]
+    &module.types.members(raise::element_of(module, global))[0]
 }
 
 /// Whether `pointer` leads to the whole of one structured buffer, which HLSL does not tell from its elements.
 pub fn is_whole_buffer(module: &Module, function: &Function, pointer: Value) -> bool {
     let Some(global) = function.root(pointer).as_global() else { return false };
     kind_of(module, global).is_some_and(ResourceKind::is_structured)
-        && module.types.pointee(module.type_of(function, pointer))
-            == module.types.innermost(module.pointer_of(global).pointee)
+        && module.types.pointee(module.type_of(function, pointer)) == raise::element_of(module, global)
 }
 
 /// Puts an element that is a matrix or an array in a struct: DXC ignores the order of a matrix in angle brackets.

@@ -31,7 +31,7 @@ pub fn declare(
 ) -> Result<Bindings> {
     let mut sources = SideTable::default();
     for global in module.globals.handles() {
-        if let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) {
+        if let Some(image) = raise::image_of(module, global) {
             sources[global] = Some(image);
         }
     }

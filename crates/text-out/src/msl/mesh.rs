@@ -62,7 +62,7 @@ pub fn pass_struct(module: &mut Module, setter: Native, variable: Global) -> Res
 /// Replaces each instruction `op` by what `emit` makes of its first operands, as one vector.
 fn replace(module: &mut Module, op: spirv::Op, lanes: u32, emit: impl Fn(&mut Builder<'_>, Value)) -> Result<()> {
     module.rewrite(|b, inst| {
-        if !matches!(b.function[inst].op, Op::Raw(raw) if b.module.raws[raw].core() == Some(op)) {
+        if raise::core_op(b.module, b.function[inst].op) != Some(op) {
             return Ok(Rewrite::Keep);
         }
         let operands = b.function.copy_operands(inst);
@@ -85,11 +85,7 @@ struct Outputs {
 fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     use BuiltIn as B;
     let mut outputs = Outputs::default();
-    let entry = &module.entry_points[0];
-    let most = entry
-        .mode(ExecutionMode::OutputVertices)
-        .and_then(|words| words.first().copied())
-        .unwrap_or(1);
+    let most = raise::mode_count(module, ExecutionMode::OutputVertices).unwrap_or(1);
     let positions = module.array(Type::vector(Scalar::F32, 4), most);
     raise::built_in(module, B::Position, Space::Output, positions);
     for global in module.globals.handles() {
@@ -121,10 +117,8 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
 /// Copies the vertex or the primitive at `index` to the outputs, and hands those to the `mesh`.
 fn hand_over(b: &mut Builder<'_>, setter: Native, mesh: Value, index: Value, leaves: &[Leaf]) {
     for leaf in leaves {
-        let mut place = b.element(leaf.whole.into(), index);
-        for &step in &leaf.path {
-            place = b.access(place, step);
-        }
+        let one = b.element(leaf.whole.into(), index);
+        let place = raise::place_at(b, one, &leaf.path);
         let value = b.load(place);
         b.store(leaf.part.into(), value);
     }

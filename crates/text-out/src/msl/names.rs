@@ -59,9 +59,7 @@ pub fn name_rest(
 
 fn name_global(module: &Module, global: Global, names: &mut Names) {
     let data = &module.globals[global];
-    let block = module
-        .types
-        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let block = module.types.as_struct(raise::element_of(module, global));
     names.globals[global] = match (data.io.built_in, block) {
         (Some(kind), _) => names.scope.name(built_ins::name(kind), "global"),
         (None, Some(block)) if data.name.is_empty() => names.scope.name(&format!("{}_buffer", block.name), "global"),
@@ -80,7 +78,7 @@ fn name_structs(module: &Module, signature: &Signature, names: &mut Names) -> Si
             }
             Role::ArgumentBuffer { set, .. } => format!("Set{set}"),
             _ => {
-                let ty = module.types.innermost(module.pointer_of(global).pointee);
+                let ty = raise::element_of(module, global);
                 let members = declared.members.iter().map(|&member| names.globals[member].clone());
                 names.members.insert(ty, members.collect());
                 format!("{}_{}", names.functions[module.entry_points[0].function], module.globals[global].name)

@@ -124,7 +124,7 @@ fn add_attribute(
 ) -> Result<()> {
     let ty = module.pointer_of(leaf).pointee;
     let attribute = *attributes.entry(part.location).or_insert(leaf);
-    let known = module.types.innermost(module.pointer_of(attribute).pointee);
+    let known = raise::element_of(module, attribute);
     let lanes = part.component.saturating_add(ty.lanes()).max(known.lanes());
     if known.scalar() != ty.scalar() || lanes > 4 {
         let span = module.globals[whole].span;

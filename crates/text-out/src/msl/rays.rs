@@ -53,8 +53,7 @@ pub fn lower(module: &mut Module) -> Result<()> {
     module.rewrite_only(
         |op| matches!(op, Op::Raw(_)),
         |b, inst| {
-            let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-            match (b.module.raws[raw].core(), b.function.operands(inst)) {
+            match (raise::core_op(b.module, b.function[inst].op), b.function.operands(inst)) {
                 (Some(S::RayQueryInitializeKHR), &[query, scene, flags, mask, origin, near, direction, far]) => {
                     let parameters = parameters(b, flags);
                     // Only eight bits of the mask count, and Metal looks at more.
@@ -83,7 +82,7 @@ fn common_flags(module: &Module) -> Option<u32> {
     let mut all = Vec::new();
     for function in module.functions.values() {
         for inst in function.walk() {
-            if matches!(function[inst].op, Op::Raw(raw) if module.raws[raw].core() == Some(S::RayQueryInitializeKHR)) {
+            if raise::core_op(module, function[inst].op) == Some(S::RayQueryInitializeKHR) {
                 all.push(module.as_u32(*function.operands(inst).get(2)?)?);
             }
         }

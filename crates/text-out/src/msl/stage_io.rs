@@ -64,11 +64,7 @@ fn add_clipper_output(module: &mut Module, distances: Global) -> Result<()> {
 
 /// The inputs or the outputs: the built-ins, and then the others by their locations.
 pub fn sorted(module: &Module, space: Space) -> Vec<Global> {
-    let mut globals: Vec<Global> = module
-        .globals
-        .handles()
-        .filter(|&global| module.pointer_of(global).space == space)
-        .collect();
+    let mut globals: Vec<Global> = raise::globals_in(module, space).collect();
     globals.sort_by_key(|&global| {
         let io = &module.globals[global].io;
         (io.built_in.is_none(), io.built_in, io.location, io.component, io.index)
@@ -231,7 +227,7 @@ fn member_attribute(module: &Module, global: Global, options: &Options) -> Resul
     if module.globals[global].io.interpolation == Interpolation::PerVertex {
         return Err(Diagnostic::unsupported(Span::NONE, "reading an input at each vertex in MSL"));
     }
-    match module.types.innermost(module.pointer_of(global).pointee).scalar() {
+    match raise::element_of(module, global).scalar() {
         Some(Scalar::F64) => Err(Diagnostic::error(Span::NONE, "Metal has no 64-bit floats")),
         Some(Scalar::I64 | Scalar::U64) => {
             Err(Diagnostic::error(Span::NONE, "Metal has no inputs or outputs of 64 bits"))

@@ -59,8 +59,7 @@ pub fn has_triangles(module: &Module) -> bool {
 
 /// How many vertices the control shader makes for a patch, if this stage says.
 pub fn vertex_count(module: &Module) -> Option<u32> {
-    let count = module.entry_points[0].mode(ExecutionMode::OutputVertices)?.first();
-    count.copied().filter(|&count| count > 0)
+    raise::mode_count(module, ExecutionMode::OutputVertices).filter(|&count| count > 0)
 }
 
 /// For a control or an evaluation shader.

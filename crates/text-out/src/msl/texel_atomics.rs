@@ -23,7 +23,7 @@ pub fn declare_buffers(module: &mut Module, uses: &[ImageUse]) -> Vec<(Global, G
     let mut has_buffer = HashSet::default();
     let mut buffers = Vec::new();
     for image_use in uses {
-        let ty = module.types.innermost(module.pointer_of(image_use.image).pointee);
+        let ty = raise::element_of(module, image_use.image);
         if image_use.op.is_none()
             && let Some(image) = module.types.as_image(ty)
             && has_buffer.insert(image_use.image)

@@ -198,7 +198,7 @@ impl Types<'_> {
     fn mesh(self, vertex: Option<Global>, primitive: Option<Global>) -> String {
         let entry = &self.program.module.entry_points[0];
         let [vertex, primitive] = [vertex, primitive].map(|it| it.map_or("void", |global| &self.struct_names[global]));
-        let most = |mode| entry.mode(mode).and_then(|words| words.first().copied()).unwrap_or(1);
+        let most = |mode| raise::mode_count(self.program.module, mode).unwrap_or(1);
         let vertices = most(ExecutionMode::OutputVertices);
         let primitives = most(ExecutionMode::OutputPrimitivesEXT);
         let shape = if entry.mode(ExecutionMode::OutputPoints).is_some() {

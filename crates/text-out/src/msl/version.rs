@@ -33,9 +33,7 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let version = text
-            .split_once('.')
-            .and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
+        let version = raise::settings::major_and_minor(text).and_then(|(major, minor)| Self::new(major, minor));
         version.ok_or_else(|| format!("`{text}` is no version of MSL: use 1.1, 1.2, 2.0 to 2.4, 3.0 to 3.2, or 4.0"))
     }
 }

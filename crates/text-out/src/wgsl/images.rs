@@ -8,58 +8,59 @@ use ir::{
 use super::absent;
 use super::bindings::{Samplers, is_texel_buffer};
 use super::native::Native;
-use raise::{Handle, lanes};
+use raise::lanes;
 
 pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
     raise::refuse_raw_sampling(module, "WGSL")?;
-    let is_wanted = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
-    module.rewrite_only(is_wanted, |b, inst| {
-        let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-        if !is_wanted(op) {
-            return Ok(Rewrite::Keep);
+    module.rewrite_only(raise::takes_image, |b, inst| lower_one(b, inst, samplers))
+}
+
+fn lower_one(b: &mut Builder<'_>, inst: ir::Inst, samplers: &Samplers) -> Result<Rewrite> {
+    let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+    if !raise::takes_image(op) {
+        return Ok(Rewrite::Keep);
+    }
+    let values = b.function.copy_operands(inst);
+    let (handle, mut sampler) = samplers.split.trace(b, values[0])?;
+    let is_buffer = is_texel_buffer(b.module, handle.global);
+    let Op::Image(op, mask) = op else {
+        if !is_buffer {
+            return Err(absent(b.span, "an atomic operation on a texel"));
         }
-        let values = b.function.copy_operands(inst);
-        let (handle, mut sampler) = samplers.split.trace(b, values[0])?;
-        let is_buffer = is_texel_buffer(b.module, handle.global);
-        let Op::Image(op, mask) = op else {
-            return match is_buffer {
-                true => Ok(Rewrite::Replace(b.element(handle.global.into(), values[1]))),
-                false => Err(absent(b.span, "an atomic operation on a texel")),
-            };
-        };
-        let mut operands = ImageOperands::unpack(mask, &values);
-        if operands.sparse || operands.min_lod.is_some() {
-            return Err(absent(b.span, "sparse residency, or a least level of detail"));
-        } else if is_buffer {
-            return Ok(buffer_access(b, op, ty, handle.global.into(), &operands));
+        return Ok(Rewrite::Replace(b.element(handle.global.into(), values[1])));
+    };
+    let mut operands = ImageOperands::unpack(mask, &values);
+    if operands.sparse || operands.min_lod.is_some() {
+        return Err(absent(b.span, "sparse residency, or a least level of detail"));
+    } else if is_buffer {
+        return Ok(buffer_access(b, op, ty, handle.global.into(), &operands));
+    }
+    if operands.reference.is_some()
+        && let Some(sampler) = &mut sampler
+    {
+        sampler.global = samplers.comparing[sampler.global].unwrap_or(sampler.global);
+    }
+    let image = handle.image(b.module)?;
+    let source = b.module.types.as_image(b.type_of(values[0])).unwrap_or(image);
+    raise::divide_projective(b, &mut operands);
+    if source.dim == Dim::Dim1D && image.dim == Dim::Dim2D {
+        raise::lift_1d(b, &mut operands);
+    }
+    let (texture, sampler) = (handle.load(b), sampler.map(|it| it.load(b)));
+    let access = Texture { texture, sampler, image, source };
+    let value = match (op, operands.offsets) {
+        (_, Some(offsets)) => {
+            raise::gather_each_offset(b, ty, &operands, offsets, |b, op, it| access.sample(b, op, it))?
         }
-        if operands.reference.is_some()
-            && let Some(sampler) = &mut sampler
-        {
-            sampler.global = samplers.comparing[sampler.global].unwrap_or(sampler.global);
-        }
-        let image = handle.image(b.module)?;
-        let source = b.module.types.as_image(b.type_of(values[0])).unwrap_or(image);
-        raise::divide_projective(b, &mut operands);
-        if source.dim == Dim::Dim1D && image.dim == Dim::Dim2D {
-            raise::lift_1d(b, &mut operands);
-        }
-        let (texture, sampler) = (handle.load(b), sampler.as_ref().map(|it: &Handle| it.load(b)));
-        let access = Texture { texture, sampler, image, source };
-        let value = match (op, operands.offsets) {
-            (_, Some(offsets)) => {
-                raise::gather_each_offset(b, ty, &operands, offsets, |b, op, it| access.sample(b, op, it))?
-            }
-            (ImageOp::Sample | ImageOp::Gather, _) => access.sample(b, op, operands)?,
-            (ImageOp::Read, _) => access.read(b, operands),
-            (ImageOp::Write, _) => return Ok(access.write(b, operands)),
-            (ImageOp::Size, _) => access.size(b, operands.lod),
-            (ImageOp::Levels, _) => Native::Levels.emit(b, Type::U32, &[texture]),
-            (ImageOp::Samples, _) => Native::Samples.emit(b, Type::U32, &[texture]),
-            (ImageOp::Lod, _) => return Err(absent(b.span, "asking for the level of detail")),
-        };
-        Ok(Rewrite::Replace(raise::complete_texel(b, value, ty)))
-    })
+        (ImageOp::Sample | ImageOp::Gather, _) => access.sample(b, op, operands)?,
+        (ImageOp::Read, _) => access.read(b, operands),
+        (ImageOp::Write, _) => return Ok(access.write(b, operands)),
+        (ImageOp::Size, _) => access.size(b, operands.lod),
+        (ImageOp::Levels, _) => Native::Levels.emit(b, Type::U32, &[texture]),
+        (ImageOp::Samples, _) => Native::Samples.emit(b, Type::U32, &[texture]),
+        (ImageOp::Lod, _) => return Err(absent(b.span, "asking for the level of detail")),
+    };
+    Ok(Rewrite::Replace(raise::complete_texel(b, value, ty)))
 }
 
 /// A texel buffer gives zero outside its bounds and drops a write there, where a storage buffer might clamp.
@@ -119,7 +120,7 @@ impl Texture {
         coordinate = b.convert(coordinate, Scalar::F32);
         let is_1d = self.image.dim == Dim::Dim1D;
         let mut offset = operands.offset.map(|offset| b.convert(offset, Scalar::I32));
-        if let Some(steps) = offset.take_if(|&mut offset| is_1d || !is_immediate(b, offset)) {
+        if let Some(steps) = offset.take_if(|&mut offset| is_1d || !raise::is_immediate_offset(b, offset)) {
             if op == ImageOp::Sample && !is_1d {
                 return Err(absent(b.span, "an offset that is no constant from -8 to 7"));
             }
@@ -229,14 +230,4 @@ fn call(b: &mut Builder<'_>, function: Native, ty: Type, arguments: &[Option<Val
 
 fn is_zero(b: &Builder<'_>, value: Value) -> bool {
     b.module.as_splat(value).is_some_and(|number| number.bits() == 0)
-}
-
-/// Whether a texture function takes `offset` as it is.
-fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
-    (0..b.type_of(offset).lanes()).all(|lane| {
-        let lane = b.extract(offset, lane);
-        b.module
-            .as_number(lane)
-            .is_some_and(|number| (-8..8).contains(&number.to_integer()))
-    })
 }

@@ -109,11 +109,7 @@ pub fn build(module: &mut Module, slots: Slots) -> Result<Interface> {
 /// be declared with.
 fn varyings(module: &mut Module, space: Space) -> Result<Vec<Global>> {
     let stage = module.entry_points[0].stage;
-    let mut globals: Vec<Global> = module
-        .globals
-        .handles()
-        .filter(|&it| module.pointer_of(it).space == space)
-        .collect();
+    let mut globals: Vec<Global> = raise::globals_in(module, space).collect();
     globals.sort_by_key(|&it| (module.globals[it].io.location, module.globals[it].io.index));
     for &global in &globals {
         let (data, ty) = (&module.globals[global], module.pointer_of(global).pointee);

@@ -45,7 +45,7 @@ pub fn give_point_size(module: &mut Module, size: f32) -> Result<()> {
 /// Has a shader with a subpass input write the depth that the fragment has anyway.
 pub fn pass_depth_through(module: &mut Module) -> Result<()> {
     let has_subpass_input = module.globals.handles().any(|global| {
-        let image = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee));
+        let image = raise::image_of(module, global);
         image.is_some_and(|image| image.dim == Dim::SubpassData)
     });
     if !has_subpass_input || module.entry_points[0].mode(ExecutionMode::EarlyFragmentTests).is_some() {
