@@ -13,6 +13,8 @@
 use base::{Result, SideTable};
 use ir::{Block, Function, FunctionId, Inst, Local, Module, Op, Rewrite, Space, Type, Value};
 
+use crate::counters::may_write;
+
 pub fn end_loops_after_discards(module: &mut Module) -> Result<()> {
     let holds = |test: fn(Op) -> bool| module.functions.values().any(|function| function.may_hold(test));
     if !holds(|op| op == Op::Discard) || !holds(|op| matches!(op, Op::Loop { .. })) {
@@ -112,8 +114,9 @@ fn is_counted(module: &Module, function: &Function, target: Inst, body: Block, c
                 .as_number(step)
                 .is_some_and(|it| it.scalar().is_integer() && it.to_bool())
     };
-    let may_write = |inst: Inst| function[inst].op != Op::Load && function.operands(inst).contains(&counter.into());
-    function[continuing].iter().copied().any(is_step) && !function.walk_block(body).any(may_write)
+
+    function[continuing].iter().copied().any(is_step)
+        && !function.walk_block(body).any(|inst| may_write(function, inst, counter))
 }
 
 fn loaded_local(function: &Function, value: Value) -> Option<Local> {

@@ -6,9 +6,11 @@
 mod address;
 mod built_ins;
 mod chains;
+pub mod combiners;
 mod components;
 mod constant_indices;
 mod constants;
+pub mod counters;
 mod dimensions;
 pub mod direct3d;
 mod discards;

@@ -9,7 +9,9 @@
 //! ```
 
 use base::Result;
-use ir::{Block, Builder, Function, Inst, Local, Module, Number, Op, Rewrite, Scalar, Type, Value};
+use ir::{Block, Builder, Function, Inst, Module, Number, Op, Rewrite, Scalar, Type, Value};
+
+use crate::counters::{Step, without_negations};
 
 pub fn bound_loops(module: &mut Module) -> Result<()> {
     module.rewrite_only(
@@ -50,26 +52,18 @@ fn guard(b: &mut Builder<'_>, target: Inst, body: Block) {
 /// The addition or subtraction that moves the loop's counter towards its bound, if the loop's test keeps that from
 /// overflowing. Such a loop ends.
 pub fn counting_step(module: &Module, function: &Function, target: Inst) -> Option<Inst> {
-    let Op::Loop { body, continuing } = function[target].op else { return None };
+    let Op::Loop { body, .. } = function[target].op else { return None };
     let (stays_while, tested, bound) = opening_test(module, function, target, body)?;
-    let counter = loaded_in(function, body, tested)?;
-    let may_write = |&inst: &Inst| function[inst].op != Op::Load && function.operands(inst).contains(&counter.into());
-    let mut writes = function
-        .walk_block(body)
-        .chain(function.walk_block(continuing))
-        .filter(may_write);
-    let store = writes.next()?;
-    if writes.next().is_some() || !function[continuing].contains(&store) {
+    let Step { inst, amount, .. } = Step::of(module, function, target, tested)?;
+    if !amount.scalar().is_integer() {
         return None;
     }
-    let (Op::Store, &[_, next]) = function.definition(store.into())? else { return None };
-    let (op @ (Op::Add | Op::Sub), &[old, step]) = function.definition(next)? else { return None };
-    let step = module.as_number(step)?;
-    if loaded_in(function, continuing, old)? != counter || !step.scalar().is_integer() {
-        return None;
-    }
-    let change = if op == Op::Add { step.to_integer() } else { -step.to_integer() };
-    let (least, most) = range(step.scalar());
+    let change = if function[inst].op == Op::Add {
+        amount.to_integer()
+    } else {
+        -amount.to_integer()
+    };
+    let (least, most) = Number::integer_range(amount.scalar());
     let bound = module.as_number(bound).map(Number::to_integer);
     let is_safe = match stays_while {
         Op::Less => change > 0 && bound.unwrap_or(most) - 1 + change <= most,
@@ -78,7 +72,7 @@ pub fn counting_step(module: &Module, function: &Function, target: Inst) -> Opti
         Op::GreaterEqual => change < 0 && bound.unwrap_or(least) + change >= least,
         _ => false,
     };
-    if is_safe { next.as_inst() } else { None }
+    is_safe.then_some(inst)
 }
 
 /// The comparison that must hold for the loop to go past its first branch, and its two sides.
@@ -89,22 +83,9 @@ fn opening_test(module: &Module, function: &Function, target: Inst, body: Block)
     if !leaves(then) && !leaves(otherwise) {
         return None;
     }
-    let (mut condition, mut leaves_if_true) = (function.operands(branch)[0], leaves(then));
-    while let Some((Op::Not, &[inner])) = function.definition(condition) {
-        (condition, leaves_if_true) = (inner, !leaves_if_true);
-    }
+    let (condition, is_opposite) = without_negations(function, function.operands(branch)[0]);
+    let leaves_if_true = leaves(then) != is_opposite;
     let (op, &[left, right]) = function.definition(condition)? else { return None };
     let op = if leaves_if_true { op.opposite(module.type_of(function, left))? } else { op };
     Some((op, left, right))
-}
-
-/// The local that `value` is read from, if that happens in `block` itself.
-fn loaded_in(function: &Function, block: Block, value: Value) -> Option<Local> {
-    let (Op::Load, &[Value::Local(local)]) = function.definition(value)? else { return None };
-    function[block].contains(&value.as_inst()?).then_some(local)
-}
-
-fn range(scalar: Scalar) -> (i128, i128) {
-    let count = 1i128 << scalar.bits();
-    if scalar.is_signed() { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
 }

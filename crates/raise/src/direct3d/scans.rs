@@ -5,9 +5,10 @@
 //! subgroupInclusiveMin(x)      =>      for (i < lanes) { y = WaveReadLaneAt(x, i); if (i is active && i <= own) r = min(r, y); }
 //! ```
 
+use crate::combiners::{combiner_of, combining, identity};
 use crate::load_built_in;
 use base::Result;
-use ir::{Builder, BuiltIn, Combiner, Inst, Module, Number, Op, RawOperand, Rewrite, Scalar, Scan, Type, Value};
+use ir::{Builder, BuiltIn, Combiner, Inst, Module, Op, RawOperand, Rewrite, Scalar, Scan, Type, Value};
 use spirv::GroupOperation;
 
 pub fn lower(module: &mut Module) -> Result<()> {
@@ -25,25 +26,6 @@ pub fn lower(module: &mut Module) -> Result<()> {
             Ok(within_partition(b, inst).into())
         },
     )
-}
-
-/// How the instruction `op` combines, and whether it takes its operands as signed, if that matters.
-pub fn combiner_of(op: spirv::Op) -> Option<(Combiner, Option<bool>)> {
-    use spirv::Op as Spirv;
-    Some(match op {
-        Spirv::GroupNonUniformIAdd | Spirv::GroupNonUniformFAdd => (Combiner::Add, None),
-        Spirv::GroupNonUniformIMul | Spirv::GroupNonUniformFMul => (Combiner::Mul, None),
-        Spirv::GroupNonUniformSMin => (Combiner::Min, Some(true)),
-        Spirv::GroupNonUniformUMin => (Combiner::Min, Some(false)),
-        Spirv::GroupNonUniformFMin => (Combiner::Min, None),
-        Spirv::GroupNonUniformSMax => (Combiner::Max, Some(true)),
-        Spirv::GroupNonUniformUMax => (Combiner::Max, Some(false)),
-        Spirv::GroupNonUniformFMax => (Combiner::Max, None),
-        Spirv::GroupNonUniformBitwiseAnd | Spirv::GroupNonUniformLogicalAnd => (Combiner::And, None),
-        Spirv::GroupNonUniformBitwiseOr | Spirv::GroupNonUniformLogicalOr => (Combiner::Or, None),
-        Spirv::GroupNonUniformBitwiseXor | Spirv::GroupNonUniformLogicalXor => (Combiner::Xor, None),
-        _ => return None,
-    })
 }
 
 fn within_partition(b: &mut Builder<'_>, inst: Inst) -> Option<Value> {
@@ -73,8 +55,14 @@ fn within_partition(b: &mut Builder<'_>, inst: Inst) -> Option<Value> {
 /// Combines `value` over the lanes of the ballot `members` that `scan` takes.
 fn gather(b: &mut Builder<'_>, combiner: Combiner, scan: Scan, value: Value, members: Value) -> Value {
     let ty = b.type_of(value);
-    let (op, identity) = operation(combiner, ty.scalar().unwrap_or(Scalar::U32));
-    let (result, identity) = (b.local("scanned", ty).into(), b.constant(ty, identity));
+    let op = match combiner {
+        // A subgroup's minimum and maximum pass over NaNs.
+        Combiner::Min if ty.is_float() => Op::MinNumber,
+        Combiner::Max if ty.is_float() => Op::MaxNumber,
+        _ => combining(combiner),
+    };
+    let result = b.local("scanned", ty).into();
+    let identity = b.constant(ty, identity(combiner, ty.scalar().unwrap_or(Scalar::U32)));
     b.store(result, identity);
     let [size, own] =
         [BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId].map(|it| load_built_in(b, it, Type::U32));
@@ -92,21 +80,4 @@ fn gather(b: &mut Builder<'_>, combiner: Combiner, scan: Scan, value: Value, mem
         });
     });
     b.load(result)
-}
-
-/// The operation of `combiner`, and the operand that leaves the other as it is.
-fn operation(combiner: Combiner, scalar: Scalar) -> (Op, Number) {
-    let ones = u64::MAX >> (64 - scalar.bits());
-    let sign = if scalar.is_signed() { ones ^ (ones >> 1) } else { 0 };
-    match combiner {
-        Combiner::Add => (Op::Add, 0.into()),
-        Combiner::Mul => (Op::Mul, 1.into()),
-        Combiner::Min if scalar.is_float() => (Op::MinNumber, f32::INFINITY.into()),
-        Combiner::Max if scalar.is_float() => (Op::MaxNumber, f32::NEG_INFINITY.into()),
-        Combiner::Min => (Op::Min, Number::from_bits(scalar, ones ^ sign)),
-        Combiner::Max => (Op::Max, Number::from_bits(scalar, sign)),
-        Combiner::And => (Op::And, Number::from_bits(scalar, ones)),
-        Combiner::Or => (Op::Or, 0.into()),
-        Combiner::Xor => (Op::Xor, 0.into()),
-    }
 }

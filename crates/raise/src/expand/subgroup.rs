@@ -3,6 +3,7 @@
 use ir::{Builder, BuiltIn, Combiner, Op, Operands, Scalar, Scan, Type, Value};
 
 use super::Expander;
+use crate::combiners::combining;
 use crate::load_built_in;
 
 const BALLOT: Type = Type::vector(Scalar::U32, 4);
@@ -116,10 +117,6 @@ impl Expander<'_, '_> {
             self.select(has_bits, lane, best)
         })
     }
-}
-
-fn combining(combiner: Combiner) -> Op {
-    [Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor][combiner as usize]
 }
 
 fn lane_index(b: &mut Builder<'_>) -> Value {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use base::Result;
-use ir::{Combiner, Inst, Raw, RawData, RawOperand, Scan, Scope, Type};
+use ir::{Inst, Raw, RawData, RawOperand, Scan, Scope, Type};
 use spirv::{GroupOperation, Op as S};
 
 use super::dialect::Glsl;
@@ -135,22 +135,14 @@ pub fn unsigned_operands(context: Context<'_>, inst: Inst, indices: Range<usize>
 
 /// The call that parts a subgroup, or that reduces or scans within its parts.
 fn partitioned_call(context: Context<'_>, inst: Inst, op: S, raw: &RawData) -> Option<Form> {
-    let is_signed = context.function[inst].ty.is_signed();
-    let combiner = match op {
-        S::GroupNonUniformPartitionEXT => return Some(Form::postfix("subgroupPartitionNV($0)")),
-        S::GroupNonUniformIAdd | S::GroupNonUniformFAdd => Combiner::Add,
-        S::GroupNonUniformIMul | S::GroupNonUniformFMul => Combiner::Mul,
-        S::GroupNonUniformFMin => Combiner::Min,
-        S::GroupNonUniformFMax => Combiner::Max,
-        S::GroupNonUniformSMin if is_signed => Combiner::Min,
-        S::GroupNonUniformSMax if is_signed => Combiner::Max,
-        S::GroupNonUniformUMin if !is_signed => Combiner::Min,
-        S::GroupNonUniformUMax if !is_signed => Combiner::Max,
-        S::GroupNonUniformBitwiseAnd | S::GroupNonUniformLogicalAnd => Combiner::And,
-        S::GroupNonUniformBitwiseOr | S::GroupNonUniformLogicalOr => Combiner::Or,
-        S::GroupNonUniformBitwiseXor | S::GroupNonUniformLogicalXor => Combiner::Xor,
-        _ => return None,
-    };
+    if op == S::GroupNonUniformPartitionEXT {
+        return Some(Form::postfix("subgroupPartitionNV($0)"));
+    }
+    let (combiner, takes_as_signed) = raise::combiners::combiner_of(op)?;
+    // GLSL's functions go by the sign of the type.
+    if takes_as_signed.is_some_and(|it| it != context.function[inst].ty.is_signed()) {
+        return None;
+    }
     let scans = [
         (GroupOperation::PartitionedReduceNV, Scan::Reduce),
         (GroupOperation::PartitionedInclusiveScanNV, Scan::Inclusive),

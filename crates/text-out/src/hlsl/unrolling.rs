@@ -2,7 +2,8 @@
 //! an error.
 
 use base::Result;
-use ir::{Block, Builder, Effect, Flags, Function, Inst, Local, Module, Op, Rewrite, Value};
+use ir::{Block, Builder, Effect, Flags, Inst, Local, Module, Op, Rewrite, Value};
+use raise::counters::may_write;
 
 /// How deep an expression, and how far before its loop the start of a counter, is looked for.
 const DEEPEST: u32 = 4;
@@ -70,8 +71,4 @@ fn steps_alone(b: &Builder<'_>, local: Local, parts: [Block; 2]) -> bool {
                 && follows_from(b, function.operands(inst)[1], &|other| other == local, DEEPEST)
         })
     })
-}
-
-fn may_write(function: &Function, inst: Inst, local: Local) -> bool {
-    function[inst].op != Op::Load && function.operands(inst).contains(&local.into())
 }

@@ -2,9 +2,9 @@
 
 use base::Result;
 use ir::{Combiner, Inst, Op, RawData, RawOperand, Scan, Type};
+use raise::combiners::combiner_of;
 use spirv::GroupOperation;
 
-use super::scans::combiner_of;
 use super::spell::{converted, lanes};
 use super::{Options, Version};
 use crate::common::{Context, Form};

@@ -1,6 +1,7 @@
 //! The header of a `for`, and the loops that are written with one already.
 
 use ir::{Effect, Function, Inst, Local, Module, Number, Op, Value};
+use raise::counters::{Step, without_negations};
 
 /// `for (counter = start; counter <comparison> bound; counter += step)`.
 #[derive(Clone, Copy)]
@@ -24,33 +25,19 @@ impl Header {
         target: Inst,
         start_of: impl Fn(Local) -> Option<Number>,
     ) -> Option<Self> {
-        let Op::Loop { body, continuing } = function[target].op else { return None };
+        let Op::Loop { body, .. } = function[target].op else { return None };
         let test = function[body]
             .iter()
             .copied()
             .find(|&inst| module.effect(function, inst) >= Effect::Write)?;
         let Op::If { then, otherwise } = function[test].op else { return None };
-        if !matches!((&function[then][..], &function[otherwise][..]), (&[only], []) if function[only].op == Op::Break(target))
-        {
+        let only_breaks = matches!(function[then], [only] if function[only].op == Op::Break(target));
+        if !only_breaks || !function[otherwise].is_empty() {
             return None;
         }
         let (comparison, tested, bound) = staying_comparison(function, function.operands(test)[0])?;
-        let variable = loaded_in(function, &function[body], tested)?;
-
-        let is_write =
-            |inst: &Inst| function[*inst].op != Op::Load && function.operands(*inst).contains(&variable.into());
-        let mut writes = function
-            .walk_block(body)
-            .chain(function.walk_block(continuing))
-            .filter(is_write);
-        let store = writes.next().filter(|store| function[continuing].contains(store))?;
-        let (Op::Store, &[_, next]) = function.definition(store.into())? else { return None };
-        let (op @ (Op::Add | Op::Sub), &[old, amount]) = function.definition(next)? else { return None };
-        if writes.next().is_some() || loaded_in(function, &function[continuing], old)? != variable {
-            return None;
-        }
-        let amount = module.as_number(amount)?;
-        let step = if op == Op::Add { amount } else { negated(amount) };
+        let Step { counter: variable, inst, amount } = Step::of(module, function, target, tested)?;
+        let step = if function[inst].op == Op::Add { amount } else { negated(amount) };
         let (start, bound) = (start_of(variable)?, module.as_number(bound)?);
         Some(Self { start, comparison, bound, step, variable: Some(variable), test: Some(test) })
     }
@@ -66,14 +53,11 @@ pub fn negated(number: Number) -> Number {
 
 /// The comparison that holds unless `leaves` does, and its sides, of which any constant is the second.
 fn staying_comparison(function: &Function, leaves: Value) -> Option<(Op, Value, Value)> {
-    let (mut condition, mut is_negated) = (leaves, true);
-    while let Some((Op::Not, &[inner])) = function.definition(condition) {
-        (condition, is_negated) = (inner, !is_negated);
-    }
+    let (condition, is_opposite) = without_negations(function, leaves);
     let (op, &[left, right]) = function.definition(condition)? else { return None };
     // A counter is never NaN, so it compares as integers do.
     let opposite = op.opposite(ir::Type::I32)?;
-    let op = if is_negated { opposite } else { op };
+    let op = if is_opposite { op } else { opposite };
     if left.as_const().is_none() {
         return Some((op, left, right));
     }
@@ -85,10 +69,4 @@ fn staying_comparison(function: &Function, leaves: Value) -> Option<(Op, Value, 
         _ => op,
     };
     Some((mirrored, right, left))
-}
-
-/// The local that `value` is read from, if that is one of `insts`.
-fn loaded_in(function: &Function, insts: &[Inst], value: Value) -> Option<Local> {
-    let (Op::Load, &[Value::Local(local)]) = function.definition(value)? else { return None };
-    insts.contains(&value.as_inst()?).then_some(local)
 }

@@ -5,7 +5,8 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, BuiltIn, Combiner, Inst, Module, Number, Op, Rewrite, Scalar, Scan, Scope, Type, Value};
+use ir::{Builder, BuiltIn, Inst, Module, Op, Rewrite, Scalar, Scan, Scope, Type};
+use raise::combiners::identity;
 use raise::load_built_in;
 
 use crate::msl::{Options, Subgroups};
@@ -47,7 +48,9 @@ fn alone(b: &mut Builder<'_>, inst: Inst) -> Rewrite {
             let bit = b.convert(vote, Scalar::U32);
             b.resize(bit, 4)
         }
-        (Op::Subgroup(combiner, Scan::Exclusive), _) => identity(b, combiner, ty),
+        (Op::Subgroup(combiner, Scan::Exclusive), _) => {
+            b.constant(ty, identity(combiner, ty.scalar().unwrap_or(Scalar::U32)))
+        }
         (Op::VoteAll | Op::VoteAny | Op::BroadcastFirst | Op::Broadcast | Op::Subgroup(..), &[own, ..]) => own,
         (Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown, &[own, ..]) => own,
         (Op::Barrier { execution: None | Some(Scope::Subgroup), memory: Scope::Subgroup, .. }, _) => {
@@ -59,19 +62,4 @@ fn alone(b: &mut Builder<'_>, inst: Inst) -> Rewrite {
         }
         _ => return Rewrite::Keep,
     })
-}
-
-/// What combining no values gives.
-fn identity(b: &mut Builder<'_>, combiner: Combiner, ty: Type) -> Value {
-    let scalar = ty.scalar().unwrap_or(Scalar::U32);
-    let number = match combiner {
-        Combiner::Add | Combiner::Or | Combiner::Xor => Number::from(0u32),
-        Combiner::Mul => Number::from(1u32),
-        Combiner::And => Number::from_bits(scalar, u64::MAX >> (64 - scalar.bits())),
-        Combiner::Min if scalar.is_float() => Number::from(f32::INFINITY),
-        Combiner::Max if scalar.is_float() => Number::from(f32::NEG_INFINITY),
-        Combiner::Min => Number::from_integer(scalar, Number::integer_range(scalar).1),
-        Combiner::Max => Number::from_integer(scalar, Number::integer_range(scalar).0),
-    };
-    b.constant(ty, number)
 }
