@@ -17,7 +17,7 @@ use raise::{type_for_one_vertex, vertex_count};
 
 use crate::matching::{self, Source, Varying, find_sources};
 use crate::types::{Importer, is_same_type};
-use crate::wording::{type_name, varying};
+use crate::wording::type_name;
 use crate::{Pair, Problem, Result, in_stage, make_private, stage_of, varyings};
 
 pub fn connect(mut pair: Pair<'_>) -> Result<()> {
@@ -67,27 +67,35 @@ pub fn connect(mut pair: Pair<'_>) -> Result<()> {
         }
         make_private(pair.consumer, &[input.global]);
         let fill = |b: &mut Builder<'_>| {
-            let copy = |b: &mut Builder<'_>, vertex| fill_input(b, input, vertex, sources, &outputs, &likenesses);
-            match vertices {
-                None => copy(b, None),
-                // The application picks the size of the patches that a control shader is given.
-                Some(count) if stage_of(b.module) == Stage::TessellationControl => {
-                    let given = raise::load_built_in(b, BuiltIn::PatchVertices, Type::U32);
-                    let room = b.number(count);
-                    let count = b.op(Op::Min, &[given, room]);
-                    b.counted_loop(count, |b, vertex| copy(b, Some(vertex)));
-                }
-                Some(count) => {
-                    for vertex in 0..count {
-                        let vertex = b.number(vertex);
-                        copy(b, Some(vertex));
-                        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
-                    }
-                }
-            }
-            Ok(())
+            for_each_vertex(b, vertices, |b, vertex| fill_input(b, input, vertex, sources, &outputs, &likenesses))
         };
         raise::prepend(pair.consumer, fill).map_err(in_stage(stage))?;
+    }
+    Ok(())
+}
+
+/// Runs `fill` for each of so many `vertices`, or once if the stage has no array of them.
+fn for_each_vertex(
+    b: &mut Builder<'_>,
+    vertices: Option<u32>,
+    fill: impl Fn(&mut Builder<'_>, Option<Value>),
+) -> base::Result<()> {
+    match vertices {
+        None => fill(b, None),
+        // The application picks the size of the patches that a control shader is given.
+        Some(count) if stage_of(b.module) == Stage::TessellationControl => {
+            let given = raise::load_built_in(b, BuiltIn::PatchVertices, Type::U32);
+            let room = b.number(count);
+            let count = b.op(Op::Min, &[given, room]);
+            b.counted_loop(count, |b, vertex| fill(b, Some(vertex)));
+        }
+        Some(count) => {
+            for vertex in 0..count {
+                let vertex = b.number(vertex);
+                fill(b, Some(vertex));
+                limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
+            }
+        }
     }
     Ok(())
 }
@@ -140,10 +148,7 @@ fn check_written(
 ) -> Result<Vec<Source>> {
     let mut globals = sources.iter().map(|source| outputs[source.output].global);
     let Some(output) = globals.find(|&output| !usage[output].contains(Usage::WRITTEN)) else { return Ok(sources) };
-    let before = stage_of(pair.producer).name();
-    let message = format!("the {before} shader does not write the input {}", varying(pair.consumer, input));
-    let problem = Problem::new(pair.stage, Diagnostic::error(pair.consumer.globals[input].span, message));
-    Err(problem.and(
+    Err(matching::not_written(pair, input).and(
         pair.stage - 1,
         pair.producer.globals[output].span,
         "the output is declared, and never written",

@@ -7,7 +7,7 @@ use spirv::Decoration;
 
 use crate::types::is_same_type;
 use crate::wording::{type_name, varying};
-use crate::{Pair, Problem, Result, entry_span, in_stage, stage_of, varyings};
+use crate::{Pair, Problem, Result, entry_span, stage_of, varyings};
 
 /// An input or an output.
 pub struct Varying {
@@ -182,14 +182,12 @@ impl Matcher<'_> {
         let output = self.outputs[output].global;
         let error = Diagnostic::error(consumer.globals[self.input.global].span, message);
         let note = format!("this is the output {}", varying(producer, output));
-        in_stage(stage)(error).and(stage - 1, producer.globals[output].span, note)
+        Problem::new(stage, error).and(stage - 1, producer.globals[output].span, note)
     }
 
     fn unwritten(&self) -> Box<Problem> {
-        let &Pair { ref producer, ref consumer, stage } = self.pair;
+        let &Pair { ref producer, stage, .. } = self.pair;
         let before = stage_of(producer).name();
-        let message = format!("the {before} shader does not write the input {}", varying(consumer, self.input.global));
-        let error = Diagnostic::error(consumer.globals[self.input.global].span, message);
         let listed: Vec<_> = self
             .outputs
             .iter()
@@ -200,8 +198,15 @@ impl Matcher<'_> {
             [] => format!("the {before} shader has no outputs of its own"),
             _ => format!("the {before} shader has the outputs {}", listed.join(", ")),
         };
-        in_stage(stage)(error).and(stage - 1, entry_span(producer), note)
+        not_written(self.pair, self.input.global).and(stage - 1, entry_span(producer), note)
     }
+}
+
+/// The error for an `input` that the stage before gives no value.
+pub fn not_written(pair: &Pair<'_>, input: Global) -> Box<Problem> {
+    let before = stage_of(pair.producer).name();
+    let message = format!("the {before} shader does not write the input {}", varying(pair.consumer, input));
+    Problem::new(pair.stage, Diagnostic::error(pair.consumer.globals[input].span, message))
 }
 
 fn link_name(module: &Module, global: Global) -> &str {

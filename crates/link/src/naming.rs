@@ -68,18 +68,16 @@ impl Namer {
         }
     }
 
+    /// `wanted`, or else that with the `suffix`, and with a number too if it must.
     fn claim(&mut self, wanted: Name, suffix: &str) -> Name {
         let mut name = wanted.clone();
-        for number in 1.. {
-            if self.taken.insert(name.clone()) {
-                break;
-            }
-            name = if number == 1 {
-                format!("{wanted}_{suffix}")
-            } else {
-                format!("{wanted}_{suffix}_{number}")
-            }
-            .into();
+        let mut attempts = 0;
+        while !self.taken.insert(name.clone()) {
+            attempts += 1;
+            name = match attempts {
+                1 => format!("{wanted}_{suffix}").into(),
+                _ => format!("{wanted}_{suffix}_{attempts}").into(),
+            };
         }
         name
     }

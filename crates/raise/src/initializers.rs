@@ -5,17 +5,17 @@ use ir::{BuiltIn, ConstKind, Module, Op, Scope, Semantics, Space, Stage, Type};
 
 use super::{is_arrayed, load_built_in, prepend};
 
-/// Only a private variable keeps its initializer, and only a known one. Memory that invocations share is filled by the
-/// first of them, before a barrier.
+/// Only a uniform keeps its initializer, and a private variable a known one. Memory that invocations share is filled by
+/// the first of them, before a barrier.
 pub fn store_initializers(module: &mut Module) -> Result<()> {
     let stage = module.entry_points[0].stage;
     let (mut own, mut shared) = (Vec::new(), Vec::new());
     for global in module.globals.handles() {
         let Some(constant) = module.globals[global].initializer else { continue };
         let space = module.pointer_of(global).space;
-        let is_array_of_zeros = module[constant].kind == ConstKind::Zero;
-        if space == Space::UniformConstant || space == Space::Private && module.is_known(constant) && !is_array_of_zeros
-        {
+        // A zero of any size is one constant in the IR. Spelt out it may be long, so a loop may have to store it.
+        let can_be_spelt = module.is_known(constant) && module[constant].kind != ConstKind::Zero;
+        if space == Space::UniformConstant || space == Space::Private && can_be_spelt {
             continue;
         }
         module.globals[global].initializer = None;

@@ -95,12 +95,14 @@ impl Chooser {
         let mut best: Option<(Rules, super::placement::Placed)> = None;
         for &choice in rules.choices {
             let fewest = best.as_ref().map_or(u32::MAX, |(_, placed)| placed.changes);
-            if fewest > 0 {
-                let placer = self.placers.entry(choice).or_insert_with(|| Placer::new(choice));
-                let placed = placer
-                    .buffer(module, ty, layout, rules.outermost)
-                    .filter(|it| it.changes < fewest);
-                best = placed.map(|placed| (choice, placed)).or(best);
+            if fewest == 0 {
+                break;
+            }
+            let placer = self.placers.entry(choice).or_insert_with(|| Placer::new(choice));
+            if let Some(placed) = placer.buffer(module, ty, layout, rules.outermost)
+                && placed.changes < fewest
+            {
+                best = Some((choice, placed));
             }
         }
         let (choice, placed) = best?;

@@ -50,6 +50,11 @@ impl Stored {
     pub fn same(ty: Type) -> Rc<Self> {
         Self::new(ty, ty, Shape::Same)
     }
+
+    /// A matrix that is kept as such `row`s, seen as its transpose, which has them as columns.
+    fn as_rows(&self, row: &Rc<Self>) -> Rc<Self> {
+        Self::new(transposed(self.logical), self.ty, Shape::Elements(row.clone()))
+    }
 }
 
 /// Where the value that a pointer stood for is now.
@@ -120,13 +125,11 @@ impl Relocator<'_> {
         let operands = b.function.copy_operands(inst);
         let Some(place) = self.place(b, operands[0]) else {
             let is_address = !b.module.types.is_logical_pointer(b.type_of(operands[0]));
-            return match is_address && self.addresses.is_some() {
-                true => Err(Diagnostic::error(
-                    b.span,
-                    "the target has no device addresses, or none to data of this layout",
-                )),
-                false => Ok(Rewrite::Keep),
-            };
+            if is_address && self.addresses.is_some() {
+                let message = "the target has no device addresses, or none to data of this layout";
+                return Err(Diagnostic::error(b.span, message));
+            }
+            return Ok(Rewrite::Keep);
         };
         let index = match op {
             Op::Member(index) => b.number(index),
@@ -142,7 +145,7 @@ impl Relocator<'_> {
                 };
             }
             _ => {
-                place.pointer(b).map(|pointer| b.function.operands_mut(inst)[0] = pointer)?;
+                b.function.operands_mut(inst)[0] = place.pointer(b)?;
                 return Ok(Rewrite::Keep);
             }
         };
@@ -232,7 +235,8 @@ impl Place {
         let (pointer, stored) = match &place {
             Self::At(pointer, stored) => (*pointer, stored),
             Self::AnyLane(lanes, index) => {
-                return Self::Lanes(lanes.clone()).load(b).map(|it| b.extract_at(it, *index));
+                let vector = Self::Lanes(lanes.clone()).load(b)?;
+                return Ok(b.extract_at(vector, *index));
             }
             Self::Lanes(lanes) => {
                 let lanes = lanes
@@ -249,9 +253,8 @@ impl Place {
                 b.emit(Op::Convert, stored.logical, &[value])
             }
             Shape::Rows(row) => {
-                let rows =
-                    Self::At(pointer, Stored::new(transposed(stored.logical), stored.ty, Shape::Elements(row.clone())));
-                rows.load(b).map(|rows| b.op(Op::Transpose, &[rows]))?
+                let rows = Self::At(pointer, stored.as_rows(row)).load(b)?;
+                b.op(Op::Transpose, &[rows])
             }
             _ => build_parts(b, stored.logical, |b, index| place.part(b, index).load(b))?,
         })
@@ -266,9 +269,8 @@ impl Place {
                 b.store(*pointer, value);
             }
             Self::At(pointer, stored) if let Shape::Rows(row) = &stored.shape => {
-                let rows = Stored::new(transposed(stored.logical), stored.ty, Shape::Elements(row.clone()));
                 let value = b.op(Op::Transpose, &[value]);
-                Self::At(*pointer, rows).store(b, value)?;
+                Self::At(*pointer, stored.as_rows(row)).store(b, value)?;
             }
             Self::AnyLane(lanes, index) => {
                 for (number, lane) in (0u32..).zip(lanes) {

@@ -68,9 +68,12 @@ pub fn with_residency(b: &mut Builder<'_>, ty: Type, code: Value, texel: Value) 
 /// `texel` as a `ty`, with zeros for the colours that it lacks and one for alpha.
 pub fn complete_texel(b: &mut Builder<'_>, texel: Value, ty: Type) -> Value {
     let given = b.type_of(texel);
-    let whole = b.construct_with(given.with_lanes(ty.lanes()), |b, lane| match lane < given.lanes() {
-        true => b.extract(texel, lane),
-        false => b.constant(given.with_lanes(1), u32::from(lane == 3)),
+    let whole = b.construct_with(given.with_lanes(ty.lanes()), |b, lane| {
+        if lane < given.lanes() {
+            b.extract(texel, lane)
+        } else {
+            b.constant(given.with_lanes(1), u32::from(lane == 3))
+        }
     });
     b.emit(Op::Convert, ty, &[if given.lanes() == ty.lanes() { texel } else { whole }])
 }

@@ -56,8 +56,14 @@ pub enum Table {
 /// A table, and its space.
 type Key = (Table, Option<u32>);
 
-/// The start and the end of a range of slots, and the resource that has it.
-type Taken = (u32, u32, Option<Global>);
+/// A range of slots.
+#[derive(Clone, Copy)]
+struct Taken {
+    start: u32,
+    end: u32,
+    /// None for what is reserved or pinned.
+    owner: Option<Global>,
+}
 
 #[derive(Default)]
 pub struct Slots {
@@ -231,7 +237,7 @@ impl Slots {
                 && claim.table == Table::Buffers
             {
                 let taken = self.taken.get(&(Table::Buffers, None)).into_iter().flatten();
-                claim.reserved = taken.filter(|it| it.2.is_none()).map(|it| it.0).collect();
+                claim.reserved = taken.filter(|it| it.owner.is_none()).map(|it| it.start).collect();
                 // Metal gets an array of textures or samplers that has no length as a buffer of their handles.
                 if matches!(class, ResourceClass::Texture | ResourceClass::StorageTexture | ResourceClass::Sampler) {
                     class = ResourceClass::StorageBuffer;
@@ -245,29 +251,35 @@ impl Slots {
 
     fn take(&mut self, key: Key, index: u32, count: u32, owner: Option<Global>) {
         let taken = self.taken.entry(key).or_default();
-        taken.insert(taken.partition_point(|it| it.0 <= index), (index, index.saturating_add(count), owner));
+        let position = taken.partition_point(|it| it.start <= index);
+        taken.insert(position, Taken { start: index, end: index.saturating_add(count), owner });
     }
 
     fn is_free(&self, key: Key, index: u32) -> bool {
         self.taken
             .get(&key)
-            .is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.0).is_err())
+            .is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.start).is_err())
     }
 
     fn first_free(&self, key: Key, count: u32) -> u32 {
-        let skip = |free: u32, &(start, end, _): &Taken| {
-            if start < free.saturating_add(count) { free.max(end) } else { free }
-        };
-        self.taken.get(&key).into_iter().flatten().fold(0, skip)
+        let mut free = 0u32;
+        for taken in self.taken.get(&key).into_iter().flatten() {
+            if taken.start < free.saturating_add(count) {
+                free = free.max(taken.end);
+            }
+        }
+        free
     }
 
     /// Two views of one descriptor may share a slot; any other overlap is an error.
     fn check_free(&self, module: &Module, global: Global, key: Key, index: u32, count: u32) -> Result<()> {
         let identity = |global| (module.globals[global].binding, ResourceClass::of(module, global));
-        let clashes = |&&(start, end, owner): &&Taken| {
+        let clashes = |&&Taken { start, end, owner }: &&Taken| {
             start < index.saturating_add(count) && index < end && owner.map(identity) != Some(identity(global))
         };
-        let Some(&(start, _, owner)) = self.taken.get(&key).into_iter().flatten().find(clashes) else { return Ok(()) };
+        let Some(&Taken { start, owner, .. }) = self.taken.get(&key).into_iter().flatten().find(clashes) else {
+            return Ok(());
+        };
         let other = owner.map_or("a buffer that the target needs".into(), |owner| describe(module, owner));
         let message = format!("{} and {other} both need slot {}", describe(module, global), index.max(start));
         Err(Diagnostic::error(module.globals[global].span, message).hint("remap one of them"))

@@ -3,7 +3,6 @@
 //! This needs no code, only what the code does with each global, so reflection runs it too. Afterwards every resource
 //! has its [`Resource`], which is all that the printer goes by.
 
-use crate::{BufferRules, Outermost, ResourceClass, Rules, SplitSamplers};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
     Access, Dim, Encoding, FormatData, Global, GlobalData, ImageType, Module, Pointer, RegisterClass, Resource,
@@ -13,6 +12,7 @@ use passes::resources::Usage;
 
 use super::registers::{self, Registers};
 use super::{Options, added_buffers, spirv_cross_names, was_read_for_direct3d};
+use crate::{BufferRules, Outermost, ResourceClass, Rules, SplitSamplers};
 
 pub struct Bindings {
     pub samplers: Samplers,

@@ -4,13 +4,13 @@
 //! neither. Views of one type become one variable, as all views of a byte-address buffer do. Any other view moves to the
 //! end of its space, and an array without a length that would cover something moves to a space of its own.
 
-use crate::ResourceClass;
-use crate::slots::{Policy, Request, Slots, Table, describe, is_unbounded, slot_count};
 use base::{Diagnostic, HashMap, Result, SideTable, Warning};
 use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, Value};
 
 use super::bindings::{is_flattened, is_open_block, kind_of};
 use super::{Options, RegisterKind, was_read_for_direct3d};
+use crate::ResourceClass;
+use crate::slots::{Policy, Request, Slots, Table, describe, is_unbounded, slot_count};
 
 #[derive(Default)]
 pub struct Registers {

@@ -5,11 +5,12 @@
 //! subgroupInclusiveMin(x)      =>      for (i < lanes) { y = WaveReadLaneAt(x, i); if (i is active && i <= own) r = min(r, y); }
 //! ```
 
-use crate::combiners::{combiner_of, combining, identity};
-use crate::load_built_in;
 use base::Result;
 use ir::{Builder, BuiltIn, Combiner, Inst, Module, Op, RawOperand, Rewrite, Scalar, Scan, Type, Value};
 use spirv::GroupOperation;
+
+use crate::combiners::{combiner_of, combining, identity};
+use crate::load_built_in;
 
 pub fn lower(module: &mut Module) -> Result<()> {
     let is_extremum = |op| matches!(op, Op::Subgroup(Combiner::Min | Combiner::Max, Scan::Inclusive | Scan::Exclusive));

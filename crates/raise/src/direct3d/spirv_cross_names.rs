@@ -5,10 +5,10 @@
 //! uniform sampler2D albedo;                        Texture2D albedo;  SamplerState _albedo_sampler;
 //! ```
 
-use crate::SplitSamplers;
 use ir::{Global, GlobalData, Module, Space, TypeData};
 
 use super::bindings::is_open_block;
+use crate::SplitSamplers;
 
 /// Comes when each block has a struct of its own.
 pub fn rename_blocks(module: &mut Module) {

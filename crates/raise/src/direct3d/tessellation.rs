@@ -4,12 +4,13 @@
 //! function is called from both: once for one point, and in a loop over all points for the patch. If it has a barrier,
 //! the loop runs twice, and the second round sees every point of the first.
 
-use crate::is_arrayed;
 use base::{Diagnostic, Result, Span, Warning};
 use ir::{
     Builder, BuiltIn, ExecutionMode as M, Function, Global, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type,
 };
 use passes::resources::{Usage, trace_resources};
+
+use crate::is_arrayed;
 
 #[derive(Clone, Copy)]
 pub struct Domain {

@@ -94,20 +94,17 @@ impl Expander<'_, '_> {
         let [(x_low, x_high), (y_low, y_high)] = bits.map(|it| halves(self, it));
         let low = self.op(Op::Mul, &[x_low, y_low]);
         let carry = halves(self, low).1;
-        let first = self.math(Op::Fma, self.b.type_of(low), &[x_high, y_low, carry]).unwrap_or(low);
+        let first = self.multiply_add(x_high, y_low, carry);
         let (first_low, first_high) = halves(self, first);
-        let second = self
-            .math(Op::Fma, self.b.type_of(low), &[x_low, y_high, first_low])
-            .unwrap_or(low);
-        let high = self
-            .math(Op::Fma, self.b.type_of(low), &[x_high, y_high, first_high])
-            .unwrap_or(low);
+        let second = self.multiply_add(x_low, y_high, first_low);
+        let high = self.multiply_add(x_high, y_high, first_high);
         let carry = halves(self, second).1;
         let high = self.op(Op::Add, &[high, carry]);
         let mut high = self.reinterpret(high, scalar);
         if !scalar.is_signed() {
             return high;
         }
+        // Read as unsigned, a negative factor is too large by 2^bits, which adds the other one to the high word.
         for (factor, other) in [(x, y), (y, x)] {
             let sign = self.by(Op::ShiftRight, factor, scalar.bits() - 1);
             let excess = self.op(Op::And, &[sign, other]);
@@ -125,6 +122,7 @@ impl Expander<'_, '_> {
             return self.op(Op::FindMsb, &[lowest]);
         }
         for step in (0..width.ilog2()).map(|power| 1u32 << power) {
+            // Runs of `step` ones and zeros in turn: 0x55.., 0x33.., 0x0f.. and so on.
             let mask = Number::from_bits(Scalar::U64, u64::MAX / ((1 << step) + 1));
             let shifted = self.by(Op::ShiftRight, x, step);
             let [low, high] = [x, shifted].map(|it| self.by(Op::And, it, mask));
@@ -141,6 +139,7 @@ impl Expander<'_, '_> {
         self.by(Op::Sub, count, 1)
     }
 
+    /// Extracts or inserts, as the number of `operands` says. An empty field would need a shift by the whole width.
     fn bit_field(&mut self, operands: &[Value], scalar: Scalar) -> Value {
         let (base, unsigned) = (operands[0], scalar.to_unsigned());
         let lanes = self.b.type_of(base).lanes();

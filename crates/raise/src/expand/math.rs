@@ -25,13 +25,12 @@ impl Expander<'_, '_> {
                 self.op(Op::Or, &sides)
             }
             Op::MinNumber | Op::MaxNumber => self.helper(op, ty, operands, &|e, it| {
-                let plain = e.op(if op == Op::MinNumber { Op::Min } else { Op::Max }, it);
-                [(it[1], it[0]), (it[0], it[1])]
-                    .into_iter()
-                    .fold(plain, |result, (tested, other)| {
-                        let is_nan = e.op(Op::IsNan, &[tested]);
-                        e.select(is_nan, other, result)
-                    })
+                let mut result = e.op(if op == Op::MinNumber { Op::Min } else { Op::Max }, it);
+                for (tested, other) in [(it[1], it[0]), (it[0], it[1])] {
+                    let is_nan = e.op(Op::IsNan, &[tested]);
+                    result = e.select(is_nan, other, result);
+                }
+                result
             }),
             Op::Clamp | Op::ClampNumber => {
                 let [max, min] = if op == Op::Clamp {
@@ -51,10 +50,7 @@ impl Expander<'_, '_> {
                 self.select(is_negative, negated, x)
             }
             Op::Sign => self.chain(x, &[(Op::Min, 1), (Op::Max, if ty.is_signed() { -1 } else { 0 })]),
-            Op::Fma => {
-                let product = self.op(Op::Mul, &[x, y]);
-                self.op(Op::Add, &[product, operands[2]])
-            }
+            Op::Fma => self.multiply_add(x, y, operands[2]),
             Op::Radians => self.by(Op::Mul, x, 1f32.to_radians()),
             Op::Degrees => self.by(Op::Mul, x, 1f32.to_degrees()),
             Op::IsNan => self.op(Op::NotEqual, &[x, x]),
@@ -98,6 +94,11 @@ impl Expander<'_, '_> {
             }
             _ => return None,
         })
+    }
+
+    pub(super) fn multiply_add(&mut self, x: Value, y: Value, addend: Value) -> Value {
+        let product = self.op(Op::Mul, &[x, y]);
+        self.op(Op::Add, &[product, addend])
     }
 
     fn floored_remainder(&mut self, x: Value, y: Value) -> Value {

@@ -74,9 +74,13 @@ impl Expander<'_, '_> {
     fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let from = operands.first().map_or(Type::VOID, |&first| self.b.type_of(first));
         let is_trivial = matches!(op, Op::Convert | Op::Bitcast) && from == ty;
-        let expanded = (!is_trivial && (self.lacks)(self.b.module, Operation { op, ty, from }))
-            .then(|| self.expansion(op, ty, operands));
-        expanded.flatten().unwrap_or_else(|| self.b.emit(op, ty, operands))
+        if !is_trivial
+            && (self.lacks)(self.b.module, Operation { op, ty, from })
+            && let Some(value) = self.expansion(op, ty, operands)
+        {
+            return value;
+        }
+        self.b.emit(op, ty, operands)
     }
 
     fn op(&mut self, op: Op, operands: &[Value]) -> Value {
@@ -138,32 +142,26 @@ impl Expander<'_, '_> {
         body: &dyn Fn(&mut Expander<'_, '_>, &[Value]) -> Value,
     ) -> Value {
         let precise = self.b.attributes.flags & Flags::PRECISE;
-        let key = (
-            op,
-            arguments
-                .iter()
-                .map(|&argument| self.b.type_of(argument))
-                .collect::<SmallVec<_>>(),
-            precise,
-        );
-        let id = self.helpers.get(&key).copied().unwrap_or_else(|| {
-            let parameters = key
-                .1
-                .iter()
-                .zip(["x", "y", "z", "w"])
-                .map(|(&ty, name)| Parameter::new(name, ty));
-            let mut function = Function::new(format!("{}_{}", op.name(), key.1[0]), parameters.collect(), ty);
-            // What the target refuses within it is reported at its first use.
-            function.span = self.b.span;
-            let values: Operands = (0..arguments.len() as u32).map(Value::Parameter).collect();
-            let b = &mut Builder::new(self.b.module, &mut function);
-            b.attributes.flags = precise;
-            let result = body(&mut Expander { b, lacks: self.lacks, helpers: self.helpers }, &values);
-            b.push(Op::Return, Type::VOID, &[result]);
-            let id = self.b.module.functions.push(function);
-            self.helpers.insert(key, id);
-            id
-        });
+        let types: SmallVec<[Type; 4]> = arguments.iter().map(|&argument| self.b.type_of(argument)).collect();
+        let key = (op, types, precise);
+        if let Some(&id) = self.helpers.get(&key) {
+            return self.b.push(Op::Call(id), ty, arguments).into();
+        }
+        let (_, types, _) = &key;
+        let parameters = types
+            .iter()
+            .zip(["x", "y", "z", "w"])
+            .map(|(&ty, name)| Parameter::new(name, ty));
+        let mut function = Function::new(format!("{}_{}", op.name(), types[0]), parameters.collect(), ty);
+        // What the target refuses within it is reported at its first use.
+        function.span = self.b.span;
+        let values: Operands = (0..arguments.len() as u32).map(Value::Parameter).collect();
+        let b = &mut Builder::new(self.b.module, &mut function);
+        b.attributes.flags = precise;
+        let result = body(&mut Expander { b, lacks: self.lacks, helpers: self.helpers }, &values);
+        b.push(Op::Return, Type::VOID, &[result]);
+        let id = self.b.module.functions.push(function);
+        self.helpers.insert(key, id);
         self.b.push(Op::Call(id), ty, arguments).into()
     }
 }

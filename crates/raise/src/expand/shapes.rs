@@ -70,8 +70,8 @@ impl Expander<'_, '_> {
                 let rest = self.minor(matrix, &columns[1..], &without(rows, row));
                 term = self.op(Op::Mul, &[term, rest]);
             }
-            sum =
-                Some(sum.map_or(term, |sum| self.op(if position % 2 == 0 { Op::Add } else { Op::Sub }, &[sum, term])));
+            let op = if position % 2 == 0 { Op::Add } else { Op::Sub };
+            sum = Some(sum.map_or(term, |sum| self.op(op, &[sum, term])));
         }
         sum.unwrap_or(matrix)
     }

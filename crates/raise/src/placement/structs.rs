@@ -17,7 +17,7 @@ impl Placer {
         let places = module.layouts.members(layout).to_vec();
         let mut order: Vec<usize> = (0..places.len()).collect();
         order.sort_by_key(|&index| places[index].0);
-        let mut built = Built { outermost, alignment: self.rules.aggregate_alignment(), ..Built::new() };
+        let mut built = Built::new(outermost, self.rules.aggregate_alignment());
         let mut fields = Vec::with_capacity(order.len());
         for (position, &index) in order.iter().enumerate() {
             let (offset, layout) = places[index];
@@ -165,16 +165,14 @@ impl Placer {
 
     pub(super) fn make_struct(&mut self, module: &mut Module, logical: Type, name: &str, members: Vec<Member>) -> Type {
         let made = self.made.entry(logical).or_default();
-        made.iter()
-            .copied()
-            .find(|&ty| module.types.members(ty) == members)
-            .unwrap_or_else(|| {
-                let ty = module
-                    .types
-                    .add_struct(StructData { name: name.into(), members, ..StructData::default() });
-                made.push(ty);
-                ty
-            })
+        if let Some(&known) = made.iter().find(|&&ty| module.types.members(ty) == members) {
+            return known;
+        }
+        let ty = module
+            .types
+            .add_struct(StructData { name: name.into(), members, ..StructData::default() });
+        made.push(ty);
+        ty
     }
 }
 
@@ -189,8 +187,8 @@ struct Built {
 }
 
 impl Built {
-    fn new() -> Self {
-        Self { outermost: Outermost::Struct, members: Vec::new(), end: 0, alignment: 1, slack: 0, changes: 0 }
+    fn new(outermost: Outermost, alignment: u32) -> Self {
+        Self { outermost, members: Vec::new(), end: 0, alignment, slack: 0, changes: 0 }
     }
 }
 

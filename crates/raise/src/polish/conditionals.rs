@@ -62,11 +62,14 @@ fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
             .as_number(value)
             .is_some_and(|it| ty == Type::BOOL && it.to_bool() == truth)
     };
-    let value = match () {
-        () if reject == condition || is(reject, false) => b.op(Op::And, &[condition, accept]),
-        () if accept == condition || is(accept, true) => b.op(Op::Or, &[condition, reject]),
-        () if negated == Some(reject) => b.op(Op::Or, &[reject, accept]),
-        () => b.select(condition, accept, reject),
+    let value = if reject == condition || is(reject, false) {
+        b.op(Op::And, &[condition, accept])
+    } else if accept == condition || is(accept, true) {
+        b.op(Op::Or, &[condition, reject])
+    } else if negated == Some(reject) {
+        b.op(Op::Or, &[reject, accept])
+    } else {
+        b.select(condition, accept, reject)
     };
     b.store(local.into(), value);
     Some(())

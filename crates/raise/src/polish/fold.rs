@@ -65,7 +65,10 @@ pub fn tidy(module: &mut Module) -> Result<()> {
 
 /// Whether `value` is some lanes of a vector.
 fn is_piece(b: &Builder<'_>, value: Value) -> bool {
-    matches!(b.function.definition(value), Some((Op::Swizzle(_) | Op::Extract(_), &[whole])) if b.type_of(whole).is_vector())
+    match b.function.definition(value) {
+        Some((Op::Swizzle(_) | Op::Extract(_), &[whole])) => b.type_of(whole).is_vector(),
+        _ => false,
+    }
 }
 
 /// The scalar that is in every lane of `vector`.

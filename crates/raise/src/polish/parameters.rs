@@ -5,9 +5,12 @@
 //! param = y; f(param);                  =>  param = y; f(load param);
 //! ```
 
-use base::{Result, SideTable};
-use ir::{Function, FunctionId, Module, Op, Rewrite, Value};
+use base::{HashSet, Result, SideTable};
+use ir::{Builder, Function, FunctionId, Inst, Module, Op, Rewrite, Value};
 use smallvec::SmallVec;
+
+/// For each parameter of a function, whether it is to be a value.
+type Chosen = SmallVec<[bool; 8]>;
 
 pub fn pass_by_value(module: &mut Module) -> Result<()> {
     let takes_pointer =
@@ -23,50 +26,61 @@ pub fn pass_by_value(module: &mut Module) -> Result<()> {
             }
         }
     }
-    let mut by_value = SideTable::<FunctionId, SmallVec<[bool; 8]>>::default();
+    let mut by_value = SideTable::<FunctionId, Chosen>::default();
     for id in module.callees_first(module.roots())? {
-        module.edit(id, |b| {
-            b.rewrite_only(
-                |op| matches!(op, Op::Call(_)),
-                |b, inst| {
-                    let Op::Call(callee) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-                    for (index, _) in by_value[callee].iter().enumerate().filter(|(_, changed)| **changed) {
-                        b.function.operands_mut(inst)[index] = b.load(b.function.operands(inst)[index]);
-                    }
-                    Ok(Rewrite::Keep)
-                },
-            )?;
-            if is_aliased[id] {
-                return Ok(());
-            }
-            let changed = only_read(b.module, b.function);
-            if !changed.contains(&true) {
-                return Ok(());
-            }
-            for (parameter, _) in b.function.parameters.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
-                parameter.ty = b.module.types.pointee(parameter.ty);
-            }
-            // What was a pointer into the argument becomes that part of its value.
-            let is_changed = |root| matches!(root, Value::Parameter(index) if changed[index as usize]);
-            let function = &*b.function;
-            let reads =
-                |&inst: &ir::Inst| function.operands(inst).first().is_some_and(|&it| is_changed(function.root(it)));
-            let readers: base::HashSet<ir::Inst> = function.walk().filter(reads).collect();
-            b.rewrite(|b, inst| {
-                let (applies, operands) = (readers.contains(&inst), b.function.copy_operands(inst));
-                let part = match b.function[inst].op {
-                    Op::Load if applies => return Ok(Rewrite::Replace(operands[0])),
-                    Op::Member(index) if applies => b.extract(operands[0], index),
-                    Op::Element if applies => b.extract_at(operands[0], operands[1]),
-                    _ => return Ok(Rewrite::Keep),
-                };
-                Ok(Rewrite::Replace(part))
-            })?;
-            by_value[id] = changed;
-            Ok(())
-        })?;
+        module.edit(id, |b| load_arguments(b, &by_value))?;
+        if is_aliased[id] {
+            continue;
+        }
+        let chosen = only_read(module, &module.functions[id]);
+        if chosen.contains(&true) {
+            module.edit(id, |b| take_by_value(b, &chosen))?;
+            by_value[id] = chosen;
+        }
     }
     Ok(())
+}
+
+/// Makes each call pass a value where its callee now takes one.
+fn load_arguments(b: &mut Builder<'_>, by_value: &SideTable<FunctionId, Chosen>) -> Result<()> {
+    b.rewrite_only(
+        |op| matches!(op, Op::Call(_)),
+        |b, inst| {
+            let Op::Call(callee) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+            for (index, &is_chosen) in by_value[callee].iter().enumerate() {
+                if is_chosen {
+                    b.function.operands_mut(inst)[index] = b.load(b.function.operands(inst)[index]);
+                }
+            }
+            Ok(Rewrite::Keep)
+        },
+    )
+}
+
+/// Makes the `chosen` parameters values. What was a pointer into one becomes that part of its value.
+fn take_by_value(b: &mut Builder<'_>, chosen: &[bool]) -> Result<()> {
+    for (parameter, &is_chosen) in b.function.parameters.iter_mut().zip(chosen) {
+        if is_chosen {
+            parameter.ty = b.module.types.pointee(parameter.ty);
+        }
+    }
+    let function = &*b.function;
+    let is_in_chosen =
+        |&pointer: &Value| matches!(function.root(pointer), Value::Parameter(index) if chosen[index as usize]);
+    let reads = |&inst: &Inst| function.operands(inst).first().is_some_and(is_in_chosen);
+    let readers: HashSet<Inst> = function.walk().filter(reads).collect();
+    b.rewrite(|b, inst| {
+        if !readers.contains(&inst) {
+            return Ok(Rewrite::Keep);
+        }
+        let operands = b.function.copy_operands(inst);
+        Ok(Rewrite::Replace(match b.function[inst].op {
+            Op::Load => operands[0],
+            Op::Member(index) => b.extract(operands[0], index),
+            Op::Element => b.extract_at(operands[0], operands[1]),
+            _ => return Ok(Rewrite::Keep),
+        }))
+    })
 }
 
 /// Whether two of the arguments might point into one variable.
@@ -79,12 +93,12 @@ fn may_alias(module: &Module, function: &Function, arguments: &[Value]) -> bool 
 }
 
 /// Which parameters are pointers that are only read, by paths that a value has too.
-fn only_read(module: &Module, function: &Function) -> SmallVec<[bool; 8]> {
+fn only_read(module: &Module, function: &Function) -> Chosen {
     let is_data = |ty| {
         module.types.pointee(ty) != ir::Type::VOID
             && module.types.get(module.types.pointee(ty)) != ir::TypeData::RayQuery
     };
-    let mut read: SmallVec<[bool; 8]> = function
+    let mut read: Chosen = function
         .parameters
         .iter()
         .map(|it| module.types.is_logical_pointer(it.ty) && is_data(it.ty))

@@ -65,8 +65,14 @@ fn store(b: &mut Builder<'_>, place: Value, value: Value) -> Option<()> {
     if !is_built || !is_unshared(b, place) {
         return None;
     }
-    let is_old_lanes = |&part: &Value| matches!(b.function.definition(part), Some((Op::Extract(_) | Op::Swizzle(_), &[whole])) if loads_from(b.function, whole, place));
-    b.function.definition(value)?.1.iter().find(|part| is_old_lanes(part))?;
+    let is_old_lanes = |&part: &Value| match b.function.definition(part) {
+        Some((Op::Extract(_) | Op::Swizzle(_), &[whole])) => loads_from(b.function, whole, place),
+        _ => false,
+    };
+    let (_, pieces) = b.function.definition(value)?;
+    if !pieces.iter().any(is_old_lanes) {
+        return None;
+    }
     let all: Operands = (0..ty.lanes()).map(|lane| b.extract(value, lane)).collect();
     let is_kept = |lane: u32| match b.function.definition(all[lane as usize]) {
         Some((Op::Extract(index), &[Value::Inst(load)])) => {
@@ -166,14 +172,14 @@ fn loads_from(function: &Function, value: Value, place: Value) -> bool {
 }
 
 fn is_same_place(function: &Function, left: Value, right: Value) -> bool {
-    left == right
-        || function
-            .definition(left)
-            .zip(function.definition(right))
-            .is_some_and(|((op, left), (other, right))| {
-                matches!(op, Op::Member(_) | Op::Element)
-                    && op == other
-                    && left[1..] == right[1..]
-                    && is_same_place(function, left[0], right[0])
-            })
+    if left == right {
+        return true;
+    }
+    let (Some((op, left)), Some((other, right))) = (function.definition(left), function.definition(right)) else {
+        return false;
+    };
+    matches!(op, Op::Member(_) | Op::Element)
+        && op == other
+        && left[1..] == right[1..]
+        && is_same_place(function, left[0], right[0])
 }

@@ -42,17 +42,19 @@ impl Plan {
                 }
                 let is_counter = |&(nearness, store): &(usize, Inst)| {
                     let &[Value::Local(local), value] = function.operands(store) else { return false };
-                    let inside = function.walk_block(body).chain(function.walk_block(continuing));
-                    self.is_plain_store(store)
-                        && self.declared_at(store) == [(store, local)]
-                        && (nearness == 0 || value.as_const().is_some())
-                        && steps.iter().any(|&step| function.operands(step)[0] == local.into())
-                        && inside
+                    let round = function.walk_block(body).chain(function.walk_block(continuing));
+                    let mentions_inside = || {
+                        round
                             .flat_map(|it| self.locals_of(function, it))
                             .filter(|&it| it == local)
                             .count()
-                            + 1
-                            == mentions[local]
+                    };
+                    self.is_plain_store(store)
+                        && self.declared_at(store) == [(store, local)]
+                        // Only a constant can be moved past the statements between.
+                        && (nearness == 0 || value.as_const().is_some())
+                        && steps.iter().any(|&step| function.operands(step)[0] == local.into())
+                        && mentions[local] == mentions_inside() + 1
                 };
                 let earlier = self.statements(&insts[position.saturating_sub(64)..position]).rev().take(8);
                 let counter = earlier.enumerate().find(is_counter);
@@ -99,7 +101,10 @@ impl Printer<'_> {
             }
             (Syntax::C, _) if !function.walk_block(body).any(|it| function[it].op == Op::Continue(inst)) => {
                 let rest = self.while_header(inst, body)?;
-                self.braced(|p| p.block(&function[body][rest..]).and_then(|()| p.block(&function[continuing])))
+                self.braced(|p| {
+                    p.block(&function[body][rest..])?;
+                    p.block(&function[continuing])
+                })
             }
             // A `continue` must reach the continuing part, so that goes first and is skipped once.
             (Syntax::C, _) => {
@@ -123,7 +128,9 @@ impl Printer<'_> {
         }
         let test = self.loop_test(inst, body);
         self.out.push_str("for (");
-        self.plan.initializers[inst].map_or(Ok(()), |store| self.initialization(store, "i"))?;
+        if let Some(store) = self.plan.initializers[inst] {
+            self.initialization(store, "i")?;
+        }
         self.out.push_str("; ");
         match test {
             Some((condition, _)) => self.negation(condition)?,

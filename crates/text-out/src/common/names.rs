@@ -101,11 +101,9 @@ impl Namer {
         // A reserved prefix, such as `gl_`, is not cured by a suffix.
         let suffixed = format!("{}_", stem.trim_end_matches('_'));
         if (self.is_reserved)(&suffixed) {
-            format!("u_{}", stem.trim_start_matches('_'))
-        } else {
-            suffixed
+            return format!("u_{}", stem.trim_start_matches('_')).into();
         }
-        .into()
+        suffixed.into()
     }
 }
 
@@ -114,11 +112,11 @@ fn plain_identifier(text: &str) -> Option<Name> {
     let (mut name, mut is_gap) = (String::with_capacity(32), false);
     for byte in text.bytes().take_while(|&byte| byte != b'(') {
         if byte.is_ascii_alphanumeric() && name.len() < LONGEST {
-            name.push_str(match name.is_empty() {
-                true if byte.is_ascii_digit() => "v",
-                false if is_gap => "_",
-                _ => "",
-            });
+            if name.is_empty() && byte.is_ascii_digit() {
+                name.push('v');
+            } else if !name.is_empty() && is_gap {
+                name.push('_');
+            }
             name.push(byte.into());
         }
         is_gap = !byte.is_ascii_alphanumeric();
@@ -202,13 +200,10 @@ impl Names {
         for name in self.members.values().flatten() {
             members.reserve(name);
         }
-        for (ty, data) in inventory
-            .structs
-            .iter()
-            .filter_map(|&ty| Some((ty, module.types.as_struct(ty)?)))
-        {
+        for &ty in &inventory.structs {
+            let wanted = module.types.as_struct(ty).map_or("", |data| &data.name);
             self.structs
-                .insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
+                .insert(ty, self.scope.name_inside(Some(&members), wanted, "Struct"));
         }
         for &id in inventory.functions.iter().filter(|&&id| id != module.entry_points[0].function) {
             self.functions[id] = self

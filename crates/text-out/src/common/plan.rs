@@ -297,10 +297,14 @@ impl Planner<'_> {
             self.divergence = self.time;
         }
         if effect == Effect::Write {
-            let targets = &function.operands(inst)[..if op == Op::Store { 1 } else { function.operands(inst).len() }];
-            let locals = targets.iter().filter_map(|&target| function.root(target).as_local());
-            let written = locals.map(|local| self.local_writes[local] = self.time).count();
-            if op != Op::Store || written == 0 {
+            let operands = function.operands(inst);
+            let targets = if op == Op::Store { &operands[..1] } else { operands };
+            let mut writes_only_local = false;
+            for local in targets.iter().filter_map(|&target| function.root(target).as_local()) {
+                self.local_writes[local] = self.time;
+                writes_only_local = op == Op::Store;
+            }
+            if !writes_only_local {
                 self.memory_write = self.time;
             }
         }

@@ -75,23 +75,12 @@ impl Glsl<'_> {
             Scalar::I16 | Scalar::U16 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_int16")?,
             Scalar::I8 | Scalar::U8 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_int8")?,
             Scalar::F16 => self.features.require(f::FLOAT16)?,
-            _ => {}
-        }
-        Ok(match scalar {
-            Scalar::Bool => ("bool", "b"),
-            Scalar::I8 => ("int8_t", "i8"),
-            Scalar::U8 => ("uint8_t", "u8"),
-            Scalar::I16 => ("int16_t", "i16"),
-            Scalar::U16 => ("uint16_t", "u16"),
-            Scalar::U32 if !version.is_legacy() => ("uint", "u"),
-            Scalar::I32 | Scalar::U32 => ("int", "i"),
-            Scalar::I64 => ("int64_t", "i64"),
-            Scalar::U64 => ("uint64_t", "u64"),
-            Scalar::F16 => ("float16_t", "f16"),
-            Scalar::F32 => ("float", ""),
-            Scalar::F64 => ("double", "d"),
+            // All integers are signed there.
+            Scalar::U32 if version.is_legacy() => return Ok(("int", "i")),
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => {}
             small => return Err(Diagnostic::unsupported(Span::NONE, small.glsl_name())),
-        })
+        }
+        Ok((scalar.glsl_name(), scalar.glsl_prefix()))
     }
 
     fn write_opaque(&mut self, opaque: ir::Opaque, out: &mut String) -> Result<()> {

@@ -11,9 +11,9 @@ use std::rc::Rc;
 
 use base::{HashMap, Result, SideTable};
 use ir::{Global, Member, Module, Op, Scalar, StructData, Type, TypeData};
+use raise::{Field, Shape, Stored, relocate};
 
 use super::absent;
-use raise::{Field, Shape, Stored, relocate};
 
 /// The parts of a value that hold atomics, by the index of the member. All elements of an array count as part 0.
 #[derive(Default)]
@@ -60,9 +60,10 @@ fn find(module: &Module) -> Result<BTreeMap<Global, Reached>> {
             let global = pointer
                 .as_global()
                 .ok_or_else(|| absent(span, "an atomic operation through a pointer"))?;
-            path.iter()
-                .rev()
-                .fold(found.entry(global).or_default(), |at, &step| at.0.entry(step).or_default());
+            let mut reached = found.entry(global).or_default();
+            for &step in path.iter().rev() {
+                reached = reached.0.entry(step).or_default();
+            }
         }
     }
     Ok(found)

@@ -7,10 +7,10 @@
 
 use base::Result;
 use ir::{Builder, Const, Effect, Inst, Module, Number, Op, Rewrite, Value};
+use raise::prepend;
 use smallvec::SmallVec;
 
 use super::native::Native;
-use raise::prepend;
 
 pub fn defer_constants(module: &mut Module) -> Result<()> {
     module.rewrite(|b, inst| {

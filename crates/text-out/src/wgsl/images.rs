@@ -4,11 +4,11 @@ use base::{Diagnostic, Result};
 use ir::{
     Builder, BuiltIn, Dim, ImageOp, ImageOperands, ImageType, Module, Op, Operands, Rewrite, Scalar, Stage, Type, Value,
 };
+use raise::lanes;
 
 use super::absent;
 use super::bindings::{Samplers, is_texel_buffer};
 use super::native::Native;
-use raise::lanes;
 
 pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
     raise::refuse_raw_sampling(module, "WGSL")?;

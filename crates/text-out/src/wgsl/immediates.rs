@@ -7,9 +7,9 @@
 
 use base::{HashMap, Result, Span};
 use ir::{Member, Module, Scalar, Space, StructData, Type};
+use raise::{move_to, prepend};
 
 use super::absent;
-use raise::{move_to, prepend};
 
 /// No device has room for so many immediates.
 const LONGEST: u32 = 256;
