@@ -111,6 +111,6 @@ pub use tables::hoist_tables;
 pub use unassigned::{Unassigned, find_unassigned};
 pub use varyings::{VaryingPart, varying_parts};
 pub use word_array::WordArray;
-pub use words::{Storage, lower_to_words};
+pub use words::{AtomicCall, Storage, lower_to_words};
 pub use wrapping::wrap_overflows;
 pub use zeroing::zero_variables;

@@ -9,7 +9,7 @@ use ir::{
     Atomic, Builder, Global, Layout, LayoutData, Member, Module, Op, Operands, Scalar, Space, StructData, Type, Value,
 };
 
-use crate::{Offset, Outermost, Storage, lanes};
+use crate::{AtomicCall, Offset, Outermost, Storage, lanes};
 
 /// A block whose only member is an array: of words in a storage buffer, else of vectors of four.
 pub struct WordArray;
@@ -90,15 +90,8 @@ impl Storage for WordArray {
         }
     }
 
-    fn atomic(
-        &self,
-        b: &mut Builder<'_>,
-        op: Op,
-        ty: Type,
-        buffer: Value,
-        offset: &Offset,
-        values: &[Value],
-    ) -> Result<Value> {
+    fn atomic(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, call: AtomicCall<'_>) -> Result<Value> {
+        let AtomicCall { op, ty, values } = call;
         let minds_sign = matches!(op, Op::Atomic(Atomic::Min | Atomic::Max, ..));
         if !matches!(ty, Type::U32 | Type::VOID) && (ty != Type::I32 || minds_sign) {
             return Err(Diagnostic::unsupported(b.span, "this atomic operation on a buffer of this layout"));

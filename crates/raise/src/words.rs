@@ -18,17 +18,18 @@ pub trait Storage {
     fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value;
     /// `words` are one to four `u32`s.
     fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value);
-    fn atomic(
-        &self,
-        b: &mut Builder<'_>,
-        op: Op,
-        ty: Type,
-        buffer: Value,
-        offset: &Offset,
-        values: &[Value],
-    ) -> Result<Value>;
+    /// Gives the old value.
+    fn atomic(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, call: AtomicCall<'_>) -> Result<Value>;
     /// In bytes.
     fn size(&self, b: &mut Builder<'_>, buffer: Value) -> Value;
+}
+
+/// An atomic operation, but for its place.
+pub struct AtomicCall<'a> {
+    pub op: Op,
+    /// That of the result.
+    pub ty: Type,
+    pub values: &'a [Value],
 }
 
 /// Rewrites every access to the `buffers`, each of which becomes the type beside it, or an array of that.
@@ -97,7 +98,7 @@ fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storag
             words.store(b, operands[1], address.layout, &address.offset)?;
             return Ok(Rewrite::Remove);
         }
-        Op::Atomic(..) => storage.atomic(b, op, ty, buffer, &address.offset, &operands[1..])?,
+        Op::Atomic(..) => storage.atomic(b, buffer, &address.offset, AtomicCall { op, ty, values: &operands[1..] })?,
         Op::ArrayLength => {
             let size = storage.size(b, buffer);
             address.array_length(b, size)
@@ -166,7 +167,8 @@ impl<S: Storage> Words<'_, S> {
         let others = b.op(Op::Not, &[mask]);
         for (atomic, operand) in [(Atomic::And, others), (Atomic::Or, bits)] {
             let op = Op::Atomic(atomic, Scope::Device, Semantics::empty());
-            self.storage.atomic(b, op, Type::U32, self.buffer, offset, &[operand])?;
+            let call = AtomicCall { op, ty: Type::U32, values: &[operand] };
+            self.storage.atomic(b, self.buffer, offset, call)?;
         }
         Ok(())
     }

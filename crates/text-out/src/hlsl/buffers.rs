@@ -2,7 +2,7 @@
 
 use base::Result;
 use ir::{Access, Atomic, Builder, Module, Op, Operands, ResourceKind, Scalar, Scope, Type, Value};
-use raise::{Offset, Storage, lower_to_words};
+use raise::{AtomicCall, Offset, Storage, lower_to_words};
 
 use super::bindings::kind_of;
 use super::literals::typed;
@@ -76,15 +76,8 @@ impl Storage for ByteAddress {
         STORES[b.type_of(words).lanes() as usize - 1].emit(b, Type::VOID, &[buffer, address, words]);
     }
 
-    fn atomic(
-        &self,
-        b: &mut Builder<'_>,
-        op: Op,
-        ty: Type,
-        buffer: Value,
-        offset: &Offset,
-        values: &[Value],
-    ) -> Result<Value> {
+    fn atomic(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, call: AtomicCall<'_>) -> Result<Value> {
+        let AtomicCall { op, ty, values } = call;
         let ty = values.first().map_or(ty, |&value| b.type_of(value));
         let Op::Atomic(atomic, ..) = op else { return Ok(buffer) };
         let is_wide = ty.scalar().map(Scalar::bits) == Some(64);
