@@ -23,9 +23,7 @@ impl Namer {
     pub fn name(&mut self, stages: &mut [Module], views: &[View]) {
         let first = &stages[views[0].stage];
         let suffix = stage_of(first).name().replace([' ', '-'], "_");
-        let block = first
-            .types
-            .as_struct(first.types.innermost(first.pointer_of(views[0].global).pointee));
+        let block = first.types.as_struct(raise::element_of(first, views[0].global));
         let mut block_name = block.map(|block| block.name.clone()).unwrap_or_default();
         let mut names = views.iter().map(|view| &stages[view.stage].globals[view.global].name);
         let mut variable = names.find(|name| !name.is_empty()).cloned().unwrap_or_default();
@@ -61,7 +59,7 @@ impl Namer {
         for view in views {
             let module = &mut stages[view.stage];
             module.globals[view.global].name = variable.clone();
-            let element = module.types.innermost(module.pointer_of(view.global).pointee);
+            let element = raise::element_of(module, view.global);
             if let Some(block) = module.types.as_struct_mut(element)
                 && names_block
             {
@@ -70,18 +68,16 @@ impl Namer {
         }
     }
 
+    /// `wanted`, or else that with the `suffix`, and with a number too if it must.
     fn claim(&mut self, wanted: Name, suffix: &str) -> Name {
         let mut name = wanted.clone();
-        for number in 1.. {
-            if self.taken.insert(name.clone()) {
-                break;
-            }
-            name = if number == 1 {
-                format!("{wanted}_{suffix}")
-            } else {
-                format!("{wanted}_{suffix}_{number}")
-            }
-            .into();
+        let mut attempts = 0;
+        while !self.taken.insert(name.clone()) {
+            attempts += 1;
+            name = match attempts {
+                1 => format!("{wanted}_{suffix}").into(),
+                _ => format!("{wanted}_{suffix}_{attempts}").into(),
+            };
         }
         name
     }

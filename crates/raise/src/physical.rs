@@ -13,7 +13,7 @@ use ir::{BuiltIn, Global, Layout, Module, Space, Type, TypeData};
 pub use super::placement::Outermost;
 use super::placement::Placer;
 use super::relocate::{Shape, Stored, relocate, relocate_all};
-use super::words::WordArray;
+use super::word_array::WordArray;
 use super::{Rules, is_arrayed, lower_to_words};
 
 /// How a target can declare the buffers of one address space.
@@ -95,12 +95,14 @@ impl Chooser {
         let mut best: Option<(Rules, super::placement::Placed)> = None;
         for &choice in rules.choices {
             let fewest = best.as_ref().map_or(u32::MAX, |(_, placed)| placed.changes);
-            if fewest > 0 {
-                let placer = self.placers.entry(choice).or_insert_with(|| Placer::new(choice));
-                let placed = placer
-                    .buffer(module, ty, layout, rules.outermost)
-                    .filter(|it| it.changes < fewest);
-                best = placed.map(|placed| (choice, placed)).or(best);
+            if fewest == 0 {
+                break;
+            }
+            let placer = self.placers.entry(choice).or_insert_with(|| Placer::new(choice));
+            if let Some(placed) = placer.buffer(module, ty, layout, rules.outermost)
+                && placed.changes < fewest
+            {
+                best = Some((choice, placed));
             }
         }
         let (choice, placed) = best?;

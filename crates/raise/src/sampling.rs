@@ -68,14 +68,32 @@ pub fn with_residency(b: &mut Builder<'_>, ty: Type, code: Value, texel: Value) 
 /// `texel` as a `ty`, with zeros for the colours that it lacks and one for alpha.
 pub fn complete_texel(b: &mut Builder<'_>, texel: Value, ty: Type) -> Value {
     let given = b.type_of(texel);
-    let whole = b.construct_with(given.with_lanes(ty.lanes()), |b, lane| match lane < given.lanes() {
-        true => b.extract(texel, lane),
-        false => b.constant(given.with_lanes(1), u32::from(lane == 3)),
+    let whole = b.construct_with(given.with_lanes(ty.lanes()), |b, lane| {
+        if lane < given.lanes() {
+            b.extract(texel, lane)
+        } else {
+            b.constant(given.with_lanes(1), u32::from(lane == 3))
+        }
     });
     b.emit(Op::Convert, ty, &[if given.lanes() == ty.lanes() { texel } else { whole }])
 }
 
-/// Whether `op` may work on an image.
-pub fn uses_image(op: ir::Op) -> bool {
-    matches!(op, ir::Op::Image(..) | ir::Op::Atomic(..))
+/// Whether `op` may work on an image, for a target that lowers an atomic operation together with its texel.
+pub fn uses_image(op: Op) -> bool {
+    matches!(op, Op::Image(..) | Op::Atomic(..))
+}
+
+/// Whether the first operand of `op` is an image, or points to one.
+pub fn takes_image(op: Op) -> bool {
+    matches!(op, Op::Image(..) | Op::TexelPointer)
+}
+
+/// Whether `offset` is known, and fits the four bits a lane that a GPU's instructions have for one.
+pub fn is_immediate_offset(b: &mut Builder<'_>, offset: Value) -> bool {
+    (0..b.type_of(offset).lanes()).all(|index| {
+        let lane = b.extract(offset, index);
+        b.module
+            .as_number(lane)
+            .is_some_and(|number| (-8..8).contains(&number.to_integer()))
+    })
 }

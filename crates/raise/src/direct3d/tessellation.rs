@@ -4,12 +4,13 @@
 //! function is called from both: once for one point, and in a loop over all points for the patch. If it has a barrier,
 //! the loop runs twice, and the second round sees every point of the first.
 
-use crate::is_arrayed;
 use base::{Diagnostic, Result, Span, Warning};
 use ir::{
     Builder, BuiltIn, ExecutionMode as M, Function, Global, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type,
 };
 use passes::resources::{Usage, trace_resources};
+
+use crate::is_arrayed;
 
 #[derive(Clone, Copy)]
 pub struct Domain {
@@ -59,7 +60,7 @@ fn mode_among<T: Copy>(module: &Module, what: &str, choices: &[(M, T)]) -> Resul
 
 /// How many control points the hull shader makes, if this stage says.
 pub fn output_point_count(module: &Module) -> Option<u32> {
-    module.entry_points[0].mode(M::OutputVertices)?.first().copied()
+    crate::mode_count(module, M::OutputVertices)
 }
 
 /// GLSL does not say how many control points come in, and declares the most that there can be.
