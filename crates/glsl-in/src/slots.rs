@@ -86,8 +86,11 @@ impl Locations {
             "`{}` cannot start at component {start}",
             program.describe(ty)
         );
-        let mask = ((1 << width.min(4)) - 1) << start;
         for location in first..first + count {
+            // A vector of more than four words leaves the rest of its second location free.
+            let is_second = width > 4 && (location - first) % 2 == 1;
+            let words = if is_second { width - 4 } else { width.min(4) };
+            let mask = ((1 << words) - 1) << start;
             let taken = self.0.entry((io.index.unwrap_or(0), location)).or_default();
             ensure!(*taken & mask == 0, span, "the location {location} is already taken");
             *taken |= mask;
@@ -166,12 +169,10 @@ pub fn assign_strides(program: &mut Program, interface: &Interface) {
     for global in &interface.globals {
         let decorations = &program.tree.module.globals[global.handle].decorations;
         let Some(buffer) = number(decorations, Decoration::XfbBuffer).filter(|&it| it < 4) else { continue };
-        let fields = program
-            .tree
-            .types
-            .fields(global.ty)
-            .iter()
-            .map(|field| (&field.decorations, field.ty));
+        // In an array of blocks, each has a buffer of its own.
+        let types = &program.tree.types;
+        let fields = types.fields(types.innermost(global.ty));
+        let fields = fields.iter().map(|field| (&field.decorations, field.ty));
         for (decorations, ty) in fields.chain([(decorations, global.ty)]) {
             if let Some(offset) = number(decorations, Decoration::Offset) {
                 let (size, alignment) = program.captured_size(ty);

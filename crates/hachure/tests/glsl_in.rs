@@ -269,3 +269,95 @@ fn a_misspelt_name_gets_the_nearest_that_the_shader_could_use() {
         assert!(error.contains("is not") && !error.contains("did you mean"), "{error}");
     }
 }
+
+#[test]
+fn captured_doubles_are_aligned_even_in_a_struct() {
+    let source = "#version 450
+        struct S { float a; double b; float c; };
+        layout(location = 0, xfb_offset = 0) out B { float x; S s; float y; } b;
+        void main() { b.x = 1; }";
+    assert_has("a.vert", source, |_| {}, &["%B 1 Offset 8\n", "%B 2 Offset 32\n", "XfbStride 40\n"]);
+}
+
+#[test]
+fn an_array_of_captured_blocks_has_the_stride_of_one() {
+    let source = "#version 450
+        layout(location = 0, xfb_offset = 0) out B { float x; vec2 y; } b[2];
+        void main() { b[0].x = 1; }";
+    assert_has("a.vert", source, |_| {}, &["XfbStride 12\n"]);
+}
+
+#[test]
+fn three_doubles_leave_half_a_location_free() {
+    let source = "#version 450
+        layout(location = 0) out dvec3 a; layout(location = 1, component = 2) out double b;
+        void main() {}";
+    assert_has("a.vert", source, |_| {}, &["%b Component 2"]);
+    let overlapping = source.replace("component = 2", "component = 0");
+    let refusal = compile("a.vert", &overlapping, Optimization::None, |_| {}).unwrap_err();
+    assert!(refusal.contains("the location 1 is already taken"), "{refusal}");
+}
+
+#[test]
+fn lanes_of_lanes_are_interpolated() {
+    let source = "#version 450
+        layout(location = 0) in vec4 v; layout(location = 1) flat in int i; layout(location = 0) out vec3 o;
+        void main() { o = vec3(interpolateAtCentroid(v.wzy.yx), interpolateAtSample(v.zw[i], 1)); }";
+    let parts = ["InterpolateAtCentroid %v\n", "InterpolateAtSample %v %int_1\n", "OpVectorExtractDynamic"];
+    assert_has("a.frag", source, |_| {}, &parts);
+}
+
+#[test]
+fn an_atomic_operation_on_volatile_memory_is_volatile() {
+    for call in ["atomicAdd(v, 1)", "imageAtomicAdd(image, ivec2(0), 1)"] {
+        let source = format!(
+            "#version 450
+            #pragma use_vulkan_memory_model
+            layout(binding = 0) buffer B {{ volatile int v; int w; }};
+            layout(binding = 1, r32i) volatile uniform iimage2D image;
+            void main() {{ {call}; }}"
+        );
+        assert_has("a.comp", &source, |_| {}, &["%uint_5 %uint_32768 %int_1"]);
+    }
+}
+
+#[test]
+fn a_result_or_a_member_may_be_non_uniform() {
+    for index in ["pick() + 1", "S(i).k"] {
+        let source = format!(
+            "#version 450
+            #extension GL_EXT_nonuniform_qualifier : require
+            layout(binding = 0) uniform sampler2D s[];
+            layout(location = 0) flat in int i; layout(location = 0) out vec4 o;
+            struct S {{ nonuniformEXT int k; }};
+            nonuniformEXT int pick() {{ return i; }}
+            void main() {{ o = texture(s[{index}], vec2(0)); }}"
+        );
+        assert_has("a.frag", &source, |_| {}, &["SampledImageArrayNonUniformIndexing"]);
+    }
+}
+
+#[test]
+fn what_would_be_cut_down_or_dropped_is_refused() {
+    let head = "#version 450
+        #extension GL_EXT_null_initializer : require
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        #extension GL_EXT_spirv_intrinsics : require";
+    for (name, code, reason) in [
+        ("a.comp", "shared int x = 5;", "cannot be initialised"),
+        ("a.comp", "uint x = 65536us;", "too big for its type"),
+        ("a.comp", "spirv_execution_mode(35, 5000000000ul);", "must fit in 32 bits"),
+        ("a.comp", "uint x = ununpack16(1u).x;", "is not declared"),
+        (
+            "a.geom",
+            "spirv_execution_mode(24); layout(location = 0) in float x[];",
+            "`layout(triangles) in;`",
+        ),
+    ] {
+        let source = format!("{head}\n{code} void main() {{}}");
+        let refusal = compile(name, &source, Optimization::None, |_| {}).unwrap_err();
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+    let source = format!("{head}\nshared int x = {{}}; shared vec2 y[2] = {{}}; void main() {{ y[x].x = 65535us; }}");
+    assert_has("a.comp", &source, |_| {}, &["OpConstantNull %int", "%float_65535"]);
+}

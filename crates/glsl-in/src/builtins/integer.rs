@@ -7,11 +7,10 @@ use spirv::{Capability, Op as S};
 
 use super::Action;
 use super::raw::RawCall;
+use crate::context::Context;
 use crate::conversion::convert;
-use crate::dialect::{Dialect, with};
+use crate::dialect::with;
 use crate::expression::call::no_overload;
-use crate::names::Names;
-use crate::program::Program;
 use crate::tokens::Identifier;
 
 /// The bits of an integer vector as one integer of `bits` bits, or those of an integer as a vector of such.
@@ -27,34 +26,37 @@ fn repacked(ty: Type, bits: u32) -> Option<Type> {
     fits.then(|| Type::vector(to, total / bits))
 }
 
-/// `pack32`, `unpack8`, `dotEXT` and their like.
-pub fn integer_call(
-    dialect: &Dialect,
-    names: &Names<'_>,
-    program: &mut Program,
-    name: Identifier<'_>,
-    arguments: &Arguments,
-) -> Result<Option<Expr>> {
-    let span = name.span;
-    let is_packing = name.text.starts_with("pack");
-    if let Some(bits @ (8 | 16 | 32 | 64)) = name
-        .text
-        .trim_start_matches("un")
-        .strip_prefix("pack")
-        .and_then(|it| it.parse().ok())
+/// `pack32`, `unpack8` and their like. `None` if `name` is none of these functions.
+pub fn packing_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &[Expr]) -> Result<Option<Expr>> {
+    let stem = name.text.strip_prefix("un").unwrap_or(name.text);
+    let is_packing = stem == name.text;
+    let bits = match stem {
+        "pack8" => 8,
+        "pack16" => 16,
+        "pack32" => 32,
+        "pack64" => 64,
+        _ => return Ok(None),
+    };
+    // Packing gives a scalar, and unpacking a vector.
+    if let &[argument] = arguments
+        && let Some(ty) = repacked(cx.program.type_of(argument), bits)
+        && is_packing == (ty.shape() == Shape::Scalar)
     {
-        let ty = match arguments[..] {
-            [argument] => repacked(program.type_of(argument), bits),
-            _ => None,
-        };
-        // Packing gives a scalar, and unpacking a vector.
-        let ty = ty.filter(|ty| is_packing == (ty.shape() == Shape::Scalar));
-        let ty = ty.ok_or_else(|| no_overload(names, program, name, arguments))?;
-        return program.intrinsic(Action::Emit(ir::Op::Bitcast), arguments, ty, span).map(Some);
+        return cx
+            .program
+            .intrinsic(Action::Emit(ir::Op::Bitcast), arguments, ty, name.span)
+            .map(Some);
     }
+    Err(no_overload(&cx.names, &cx.program, name, arguments))
+}
+
+/// `dotEXT` and its like. `None` if `name` is none of these functions.
+pub fn integer_dot_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &[Expr]) -> Result<Option<Expr>> {
     if !matches!(name.text, "dotEXT" | "dotAccSatEXT" | "dotPacked4x8EXT" | "dotPacked4x8AccSatEXT") {
         return Ok(None);
     }
+    let Context { dialect, names, program, .. } = cx;
+    let span = name.span;
     dialect.require(with("EXT_integer_dot_product"), name.text, span)?;
     let is_packed = name.text.contains("Packed");
     let adds = name.text.contains("Acc");
@@ -68,7 +70,7 @@ pub fn integer_call(
         _ => return Err(no_overload(names, program, name, arguments)),
     };
     let ty = Type::of(Scalar::integer(a.bits().max(32), a.is_signed() || b.is_signed()).unwrap_or(a));
-    let mut passed = arguments.clone();
+    let mut passed = Arguments::from_slice(arguments);
     if adds {
         passed[2] = convert(dialect, program, passed[2], ty)?;
     }

@@ -102,7 +102,7 @@ impl Language for Intrinsics {
             Action::ScopedBarrier => atomic::lower_barrier(l, arguments),
             Action::Split(op) => split(l, op, arguments, ty),
             Action::Carry(op) => carry(l, op, arguments),
-            Action::Interpolate(op) => interpolate(l, op, arguments),
+            Action::Interpolate(op) => interpolate(l, op, arguments[0], &arguments[1..]),
             Action::Compare(op) => compare(l, op, arguments),
             Action::ArrayLength => {
                 let pointer = pointer(l, arguments[0])?;
@@ -358,17 +358,25 @@ fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
 }
 
 /// Interpolates a whole vector, and takes the lanes afterwards.
-fn interpolate(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
-    let (source, lanes) = match l.exprs[arguments[0]].kind {
-        ExprKind::Swizzle(whole, lanes) => (whole, Some(lanes)),
-        _ => (arguments[0], None),
-    };
-    let Place::Pointer(input) = l.place(source)? else {
-        return Err(Diagnostic::error(l.b.span, "only an input of the stage can be interpolated"));
-    };
-    let operands: Operands = [input].into_iter().chain(l.values(&arguments[1..])?).collect();
-    let value = l.b.op(op, &operands);
-    Ok(lanes.map_or(value, |lanes| l.b.swizzle(value, lanes)))
+fn interpolate(l: &mut Lowerer<'_>, op: Op, source: Expr, position: &[Expr]) -> Result<Value> {
+    match l.exprs[source].kind {
+        ExprKind::Swizzle(whole, lanes) => {
+            let vector = interpolate(l, op, whole, position)?;
+            Ok(l.b.swizzle(vector, lanes))
+        }
+        ExprKind::Index(whole, index) if matches!(l.exprs[whole].kind, ExprKind::Swizzle(..)) => {
+            let vector = interpolate(l, op, whole, position)?;
+            let index = l.value(index)?;
+            Ok(l.b.extract_at(vector, index))
+        }
+        _ => {
+            let Place::Pointer(input) = l.place(source)? else {
+                return Err(Diagnostic::error(l.b.span, "only an input of the stage can be interpolated"));
+            };
+            let operands: Operands = [input].into_iter().chain(l.values(position)?).collect();
+            Ok(l.b.op(op, &operands))
+        }
+    }
 }
 
 fn filter(b: &mut Builder<'_>, op: spirv::Op, values: &[Value], ty: ir::Type) -> Value {

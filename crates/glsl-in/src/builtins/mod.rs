@@ -23,7 +23,7 @@ use sema::{Arguments, Base, Direction, Domain, Expr, ExprKind, Instance, Rules, 
 use crate::body::Body;
 use crate::builtins::atomic::atomic_call;
 use crate::builtins::cooperative::cooperative_call;
-use crate::builtins::integer::integer_call;
+use crate::builtins::integer::{integer_dot_call, packing_call};
 use crate::builtins::long_vectors::LongVectors;
 use crate::builtins::partitioned::partitioned_call;
 use crate::builtins::raw::RawCall;
@@ -119,14 +119,20 @@ pub fn built_in_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arg
 
 /// The built-in functions that have no row in the table.
 fn rowless_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-    let families = [atomic_call, texture_call, cooperative_call, small_float_call, partitioned_call, footprint_call];
+    let families = [
+        atomic_call,
+        texture_call,
+        cooperative_call,
+        small_float_call,
+        partitioned_call,
+        footprint_call,
+        packing_call,
+        integer_dot_call,
+    ];
     for family in families {
         if let Some(call) = family(cx, name, arguments)? {
             return Ok(Some(call));
         }
-    }
-    if let Some(call) = integer_call(&cx.dialect, &cx.names, &mut cx.program, name, arguments)? {
-        return Ok(Some(call));
     }
     irregular_call(&cx.dialect, &mut cx.program, &cx.body, name, arguments)
 }

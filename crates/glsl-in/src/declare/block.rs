@@ -22,7 +22,7 @@ use crate::error::{ensure, error};
 use crate::interface::{Arrayed, Defaults, Interface};
 use crate::names::{Entity, Names};
 use crate::parser::Parser;
-use crate::program::Program;
+use crate::program::{NonUniform, Program};
 use crate::tokens::Identifier;
 use crate::types::{array_of, parse_dimensions, parse_lengths, parse_type};
 
@@ -115,6 +115,9 @@ pub fn complete_struct(
     }
     program.tree.types.complete(&mut program.tree.module, id, fields)?;
     for (index, member) in members.iter().enumerate() {
+        if member.qualifiers.words.contains(Words::NON_UNIFORM) {
+            program.non_uniform.insert(NonUniform::Member(Type::Struct(id), index as u32));
+        }
         let relaxed = check_precision(dialect, program, interface, member.ty, &member.qualifiers, member.name.span)?;
         if let Some(lowered) = program.tree.module.types.as_struct_mut(program.tree.types.structs[id].lowered) {
             lowered.members[index].relaxed = relaxed;
@@ -404,9 +407,12 @@ fn next_capture(
     next: &mut Option<u32>,
     block: &Qualifiers,
 ) -> Option<u32> {
+    if !qualifiers.has(Id::XfbOffset) && !block.has(Id::XfbOffset) {
+        return None;
+    }
     let (size, alignment) = program.captured_size(ty);
     let mut offset = qualifiers.get(Id::XfbOffset);
-    if offset.is_none() && block.has(Id::XfbOffset) {
+    if offset.is_none() {
         offset = next.and_then(|next| next.checked_next_multiple_of(alignment));
     }
     *next = offset.map(|offset| offset.saturating_add(size));

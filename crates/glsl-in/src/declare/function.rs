@@ -13,7 +13,7 @@ use crate::declare::qualifier::parse_qualifiers;
 use crate::error::ensure;
 use crate::names::{Entity, Names};
 use crate::parser::Parser;
-use crate::program::{Class, Program};
+use crate::program::{Class, NonUniform, Program};
 use crate::statement::{parse_attributes, parse_statements};
 use crate::tokens::Identifier;
 use crate::types::{parse_dimensions, parse_type};
@@ -42,6 +42,9 @@ pub fn parse_function(p: &mut Parser<'_, '_>, qualifiers: Qualifiers, result: Ty
         let earlier = p.cx.program.tree.functions[function].span;
         p.cx.program.tree.functions[function].hint |= hint;
         p.cx.program.tree.functions[function].is_precise |= qualifiers.words.contains(Words::PRECISE);
+        if qualifiers.words.contains(Words::NON_UNIFORM) {
+            p.cx.program.non_uniform.insert(NonUniform::Result(function));
+        }
         if let Some(instruction) = qualifiers.instruction {
             p.cx.program.instructions.insert(function, instruction);
         }

@@ -38,8 +38,8 @@ pub fn declare_global(
         return redeclare(cx, index, ty, qualifiers, span);
     }
     let is_zero = space == Space::Workgroup
-        && value.and_then(|it| cx.program.evaluate(it)).is_some()
-        && cx.dialect.has("EXT_null_initializer");
+        && cx.dialect.has("EXT_null_initializer")
+        && value.is_some_and(|value| cx.program.is_zero(value));
     // OpenGL's own uniforms have a location each, and an initial value.
     let is_plain_uniform = space == Space::Uniform && cx.dialect.client.is_opengl() && cx.program.is_plain(ty);
     if is_plain_uniform {

@@ -14,7 +14,7 @@ use crate::interface::{Arrayed, Defaults, Interface};
 use crate::program::Program;
 
 /// Each group's modes exclude one another.
-pub const INPUT_PRIMITIVES: &[Mode] = &[
+const INPUT_PRIMITIVES: &[Mode] = &[
     Mode::InputPoints,
     Mode::InputLines,
     Mode::Triangles,
@@ -23,7 +23,9 @@ pub const INPUT_PRIMITIVES: &[Mode] = &[
     Mode::Quads,
     Mode::Isolines,
 ];
-pub const OUTPUT_PRIMITIVES: &[Mode] = &[
+/// Without those that only tessellation has.
+const GEOMETRY_PRIMITIVES: &[Mode] = INPUT_PRIMITIVES.split_at(5).0;
+const OUTPUT_PRIMITIVES: &[Mode] = &[
     Mode::OutputPoints,
     Mode::OutputLinesEXT,
     Mode::OutputTrianglesEXT,
@@ -190,7 +192,7 @@ fn primitive_mode(dialect: &Dialect, interface: &mut Interface, named: Mode, spa
 pub fn arrayed_length(dialect: &Dialect, interface: &Interface, arrayed: Arrayed) -> Option<u32> {
     let primitives = interface.modes.count(Mode::OutputPrimitivesEXT);
     match (arrayed, dialect.stage) {
-        (Arrayed::Inputs, Stage::Geometry) => interface.modes.choice(INPUT_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
+        (Arrayed::Inputs, Stage::Geometry) => interface.modes.choice(GEOMETRY_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
         (Arrayed::Inputs, Stage::Fragment) => Some(3),
         (Arrayed::Inputs, _) => Some(32),
         (Arrayed::Vertices, _) => interface.modes.count(Mode::OutputVertices),
@@ -231,7 +233,7 @@ pub fn complete_modes(dialect: &Dialect, program: &Program, interface: &mut Inte
         Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
         Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
         Stage::Geometry => &[
-            (INPUT_PRIMITIVES, "layout(triangles) in;"),
+            (GEOMETRY_PRIMITIVES, "layout(triangles) in;"),
             (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"),
             (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
         ],

@@ -22,6 +22,11 @@ pub struct Instruction {
     id: u32,
 }
 
+enum Operand {
+    String(Name),
+    Other(OpaqueOperand),
+}
+
 /// Reads a qualifier of this extension, if `name` starts one.
 pub fn parse_spirv_qualifier(p: &mut Parser<'_, '_>, name: Identifier<'_>, all: &mut Qualifiers) -> Result<bool> {
     let Some(kind) = name.text.strip_prefix("spirv_") else { return Ok(false) };
@@ -150,9 +155,13 @@ fn parse_spirv_operand(p: &mut Parser<'_, '_>) -> Result<Operand> {
     let is_id = p.tokens.eat_word("spirv_id");
     let expr = parse_conditional(p)?;
     if !is_id && let Some(number) = p.cx.program.known(expr) {
-        return Ok(Operand::Other(Literal(number.bits() as u32)));
+        return Ok(Operand::Other(Literal(literal_word(number, p.cx.program.tree[expr].span)?)));
     }
     Ok(Operand::Other(OpaqueOperand::Const(p.cx.program.constant(expr)?)))
+}
+
+fn literal_word(number: ir::Number, span: Span) -> Result<u32> {
+    u32::try_from(number.bits()).or_else(|_| error(span, "a literal operand must fit in 32 bits"))
 }
 
 /// A call of a function that `spirv_instruction` declares.
@@ -166,7 +175,7 @@ pub fn call_instruction(program: &mut Program, function: Function, arguments: &[
             let Some(number) = program.known(argument) else {
                 return error(span, "a `spirv_literal` must be a constant");
             };
-            operands.push(RawOperand::Literal(number.bits() as u32));
+            operands.push(RawOperand::Literal(literal_word(number, span)?));
             continue;
         }
         places |= u64::from(program.tree.variables[parameter].direction() != Direction::In) << values.len().min(63);
@@ -180,9 +189,4 @@ pub fn call_instruction(program: &mut Program, function: Function, arguments: &[
         .raws
         .push(RawData { set, opcode: id, operands, effect: Effect::Write });
     program.intrinsic(Action::Raw(raw, places), &values, program.tree.functions[function].result, span)
-}
-
-enum Operand {
-    String(Name),
-    Other(OpaqueOperand),
 }

@@ -15,7 +15,7 @@ use crate::error::{ensure, error};
 use crate::expression::operator::address_arithmetic;
 use crate::interface::Interface;
 use crate::parser::Parser;
-use crate::program::{Class, Program};
+use crate::program::{Class, NonUniform, Program};
 
 /// Checks that `expr` may be assigned to, and notes that its variable is written.
 pub fn check_writable(cx: &mut Context<'_>, expr: Expr) -> Result<()> {
@@ -150,15 +150,22 @@ pub fn apply_index(
         .add(ExprKind::Index(whole, index), program.tree.types.part(ty, 0), span)
 }
 
+/// Whether `expr` is made from something that is declared `nonuniformEXT`.
 fn mentions_non_uniform(program: &Program, expr: Expr) -> bool {
     let mut pending = sema::Arguments::from_slice(&[expr]);
     while let Some(expr) = pending.pop() {
-        match &program.tree[expr].kind {
-            ExprKind::Variable(variable) if program.traits[*variable].words.contains(Words::NON_UNIFORM) => {
-                return true;
+        let kind = &program.tree[expr].kind;
+        let is_declared_so = match *kind {
+            ExprKind::Variable(variable) => program.traits[variable].words.contains(Words::NON_UNIFORM),
+            ExprKind::Field(whole, index) => {
+                program.non_uniform.contains(&NonUniform::Member(program.type_of(whole), index))
             }
-            kind => pending.extend(kind.operands()),
+            _ => program.non_uniform.contains(&NonUniform::Call(expr)),
+        };
+        if is_declared_so {
+            return true;
         }
+        pending.extend(kind.operands());
     }
     false
 }

@@ -15,13 +15,13 @@ use crate::error::{ensure, error};
 use crate::expression::access::check_writable;
 use crate::hints::undeclared;
 use crate::names::Names;
-use crate::program::Program;
+use crate::program::{NonUniform, Program};
 use crate::tokens::Identifier;
 
 type Ranks = SmallVec<[Rank; 8]>;
 
 /// Picks among the shader's own overloads and the built-in ones, which yield only to an exact match.
-pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: Arguments) -> Result<Expr> {
+pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: Arguments) -> Result<Expr> {
     let declared = candidates(&cx.names, &cx.program, name, &arguments);
     let is_declared = !declared.is_empty();
     let viable: SmallVec<[(Function, Ranks); 2]> = declared
@@ -45,6 +45,20 @@ pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: A
         }
         Choice::None => return Err(no_overload(&cx.names, &cx.program, name, &arguments)),
     };
+    let call = call_declared(cx, name, function, arguments)?;
+    if cx.program.non_uniform.contains(&NonUniform::Result(function)) {
+        cx.program.non_uniform.insert(NonUniform::Call(call));
+    }
+    Ok(call)
+}
+
+/// Passes the arguments to the overload that has been picked.
+fn call_declared(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    function: Function,
+    mut arguments: Arguments,
+) -> Result<Expr> {
     cx.index_use(name, cx.program.tree.functions[function].span);
     for (index, argument) in arguments.iter_mut().enumerate() {
         let parameter = cx.program.tree.functions[function].parameters[index];

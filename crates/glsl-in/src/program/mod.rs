@@ -6,7 +6,7 @@ mod values;
 
 pub use types::Class;
 
-use base::{HashMap, Result, SideTable, Span};
+use base::{HashMap, HashSet, Result, SideTable, Span};
 use ir::Op;
 use sema::{Expr, Function, Storage, Tree, Type, Variable, VariableData};
 
@@ -23,6 +23,15 @@ pub struct Traits {
     pub global: Option<usize>,
 }
 
+/// What is declared `nonuniformEXT`, besides variables.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum NonUniform {
+    Member(Type, u32),
+    Result(Function),
+    /// A call that gives such a result.
+    Call(Expr),
+}
+
 /// What the references to a block need to know of it.
 #[derive(Clone, Copy)]
 pub struct Referent {
@@ -36,6 +45,7 @@ pub struct Program {
     pub tree: Tree,
     pub intrinsics: Intrinsics,
     pub traits: SideTable<Variable, Traits>,
+    pub non_uniform: HashSet<NonUniform>,
     /// The blocks of buffer references.
     pub referents: HashMap<Type, Referent>,
     /// The functions that `spirv_instruction` declares.

@@ -189,16 +189,29 @@ impl Program {
         }
     }
 
-    /// The size and the alignment of a value in a transform feedback buffer.
+    /// The size and the alignment of a value in a transform feedback buffer. Each scalar is aligned to its size, and a
+    /// struct to its widest scalar.
     pub fn captured_size(&self, ty: Type) -> (u32, u32) {
         let types = &self.tree.types;
-        let bytes = types.innermost(ty).scalar().map_or(4, ir::Scalar::bytes);
-        (
-            u32::try_from(types.summary(ty).leaves)
-                .unwrap_or(u32::MAX)
-                .saturating_mul(bytes),
-            bytes,
-        )
+        match ty {
+            Type::Numeric(base, shape) => (shape.count() * base.scalar.bytes(), base.scalar.bytes()),
+            Type::Array(_) => {
+                let (size, alignment) = self.captured_size(types.part(ty, 0));
+                (size.saturating_mul(types.part_count(ty).unwrap_or(0)), alignment)
+            }
+            Type::Struct(_) if types.summary(ty).leaves > limits::EXPANDED_PARTS.max => (u32::MAX, 4),
+            Type::Struct(_) => {
+                let round_up = |bytes: u32, alignment| bytes.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+                let (mut end, mut widest) = (0, 1);
+                for field in types.fields(ty) {
+                    let (size, alignment) = self.captured_size(field.ty);
+                    end = round_up(end, alignment).saturating_add(size);
+                    widest = widest.max(alignment);
+                }
+                (round_up(end, widest), widest)
+            }
+            _ => (4, 4),
+        }
     }
 
     /// How GLSL spells `ty`.

@@ -78,6 +78,14 @@ impl Program {
         self.tree.module.as_number(constant)
     }
 
+    /// Whether `expr` is a constant of which every scalar is zero.
+    pub fn is_zero(&mut self, expr: Expr) -> bool {
+        let Some(constant) = self.evaluate(expr) else { return false };
+        let module = &mut self.tree.module;
+        let ty = module[constant].ty;
+        module.types.has_zero(ty) && constant == module.zero(ty)
+    }
+
     pub fn known_u32(&mut self, expr: Expr) -> Result<u32> {
         let constant = self.integer_constant(expr)?;
         match self.tree.module.as_u32(constant) {
