@@ -384,3 +384,66 @@ fn a_host_struct_is_as_large_as_the_least_buffer() {
     let glsl = "#version 450\nlayout(binding = 0) uniform Sky { vec4 tint; float time; }; void main() {}";
     assert!(text(&shader("a.frag", glsl.as_bytes()), "c", &Options::default()).contains("sizeof(Sky) == 32"));
 }
+
+#[test]
+fn an_exchange_that_fails_still_acquires() {
+    for (order, expected) in
+        [("Acquire", "%uint_66 %uint_66 "), ("AcquireRelease", "%uint_72 %uint_66 "), ("Release", "%uint_68 %uint_0 ")]
+    {
+        let code = format!(
+            "layout(binding = 0) buffer B {{ int v; }};
+            void main() {{ atomicCompSwap(v, 0, 1, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_Semantics{order}, 0, 0); }}"
+        );
+        let text = assembly("a.comp", &["KHR_memory_scope_semantics"], &code, &Options::default());
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_quad_broadcasts_from_constants_before_spirv_1_5() {
+    let source = "#version 450
+        #extension GL_KHR_shader_subgroup_quad : require
+        layout(local_size_x = 4) in;
+        layout(binding = 0) buffer B { uvec2 value; uint from; };
+        void main() { value = subgroupQuadBroadcast(value, from); }";
+    let shader = shader("a.comp", source.as_bytes());
+    let sources = |target| -> Vec<String> {
+        let text = text(&shader, target, &Options::default());
+        let broadcasts = text.lines().filter(|line| line.contains("OpGroupNonUniformQuadBroadcast"));
+        broadcasts.map(|line| line.rsplit(' ').next().unwrap().into()).collect()
+    };
+    assert_eq!(sources("spvasm:vulkan1.1"), ["%uint_0", "%uint_1", "%uint_2", "%uint_3"]);
+    assert_eq!(sources("spvasm:vulkan1.2").len(), 1);
+}
+
+#[test]
+fn a_directed_rounding_is_not_dropped() {
+    let source = r#"OpCapability Shader OpCapability StorageInputOutput16
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %in %out
+        OpExecutionMode %main OriginUpperLeft
+        OpDecorate %in Location 0 OpDecorate %out Location 0 OpDecorate %narrow FPRoundingMode RTZ
+        %void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %half = OpTypeFloat 16
+        %input = OpTypePointer Input %float %output = OpTypePointer Output %half
+        %in = OpVariable %input Input %out = OpVariable %output Output
+        %main = OpFunction %void None %signature %entry = OpLabel
+        %wide = OpLoad %float %in %narrow = OpFConvert %half %wide OpStore %out %narrow OpReturn OpFunctionEnd"#;
+    let message = refusal("a.spvasm", source, "msl", &Options::default());
+    assert!(message.contains("directed rounding"), "{message}");
+    let nearest = shader("a.spvasm", source.replace("RTZ", "RTE").as_bytes());
+    assert!(text(&nearest, "msl", &Options::default()).contains("half("));
+}
+
+#[test]
+fn an_invariant_block_of_built_ins_has_invariant_members() {
+    let source = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %out
+        OpDecorate %out Invariant OpDecorate %block Block OpMemberDecorate %block 0 BuiltIn Position
+        %void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %vector = OpTypeVector %float 4
+        %block = OpTypeStruct %vector %zero = OpConstantNull %block
+        %output = OpTypePointer Output %block %out = OpVariable %output Output
+        %main = OpFunction %void None %signature %entry = OpLabel OpStore %out %zero OpReturn OpFunctionEnd"#;
+    let glsl = text(&shader("a.spvasm", source.as_bytes()), "glsl", &Options::default());
+    assert!(glsl.contains("invariant"), "{glsl}");
+}

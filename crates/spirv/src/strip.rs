@@ -32,7 +32,7 @@ pub fn strip(module: &Module, what: Strip) -> Result<Module> {
                     keeps_non_semantic |= is_non_semantic;
                 }
             }
-            (Op::ExtInst, [_, _, set, _, ids @ ..]) if !dropped_sets.contains(set) => {
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [_, _, set, _, ids @ ..]) if !dropped_sets.contains(set) => {
                 mentioned.extend(ids.iter().copied())
             }
             _ => {}

@@ -362,6 +362,9 @@ impl Emitter<'_, '_> {
             Op::Subgroup(combiner, _) => opcodes::combiner_opcode_of(combiner, scalar),
             Op::BallotCount(_) => Some(Opcode::Core(S::GroupNonUniformBallotBitCount)),
             Op::Broadcast if !is_fixed() => opcodes::subgroup_opcode_of(Op::Shuffle, scalar),
+            Op::QuadBroadcast if !is_fixed() => {
+                return self.pick_from_quad(self.function[inst].ty, operands[0], operands[1]);
+            }
             _ => opcodes::subgroup_opcode_of(op, scalar),
         };
         if let Op::Subgroup(_, scan) = op {
@@ -373,6 +376,24 @@ impl Emitter<'_, '_> {
         }
         words.extend(operands);
         self.emit_code(code, self.function[inst].ty, words)
+    }
+
+    /// Broadcasts `value` from each invocation of the quad, and selects the one at `index`.
+    fn pick_from_quad(&mut self, ty: Type, value: Id, index: Id) -> Id {
+        let scope = self.scope(Scope::Subgroup);
+        let first = self.w.u32(0);
+        let mut picked = self.emit(S::GroupNonUniformQuadBroadcast, ty, &[scope, value, first]);
+        for member in 1..4 {
+            let member = self.w.u32(member);
+            let candidate = self.emit(S::GroupNonUniformQuadBroadcast, ty, &[scope, value, member]);
+            let mut is_wanted = self.emit(S::IEqual, Type::BOOL, &[index, member]);
+            if ty.is_vector() {
+                let lanes = &[is_wanted; 4][..ty.lanes() as usize];
+                is_wanted = self.emit(S::CompositeConstruct, ty.with_scalar(Scalar::Bool), lanes);
+            }
+            picked = self.emit(S::Select, ty, &[is_wanted, candidate, picked]);
+        }
+        picked
     }
 
     pub fn scope(&mut self, scope: Scope) -> Id {
@@ -404,8 +425,7 @@ impl Emitter<'_, '_> {
         let mut words: Words =
             smallvec![self.value(operands[0]), self.scope(scope), self.w.u32(semantics.bits().into())];
         if atomic == Atomic::CompareExchange {
-            // A failed exchange writes nothing, and so orders nothing.
-            words.push(self.w.u32((semantics & Semantics::VOLATILE).bits().into()));
+            words.push(self.w.u32(semantics_of_failure(semantics).bits().into()));
         }
         words.extend(self.values(&operands[1..]));
         self.emit_code(opcodes::atomic_opcode_of(atomic, scalar), self.function[inst].ty, words)
@@ -462,6 +482,16 @@ impl Emitter<'_, '_> {
                 self.w.requirements.entry(kind.enumerant(word));
             }
         }
+    }
+}
+
+/// What a comparing exchange orders when it fails. It writes nothing then, and so only acquires.
+fn semantics_of_failure(success: Semantics) -> Semantics {
+    let acquiring = Semantics::ACQUIRE | Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT;
+    if success.intersects(acquiring) {
+        (success - acquiring - Semantics::RELEASE - Semantics::MAKE_AVAILABLE) | Semantics::ACQUIRE
+    } else {
+        success & Semantics::VOLATILE
     }
 }
 

@@ -224,6 +224,13 @@ impl<'a> Index<'a> {
                     marks.flags |= Flags::PRECISE;
                 }
             }
+            // The IR's conversions round to the nearest.
+            Decoration::FPRoundingMode if decorated.words != [spirv::FPRoundingMode::RTE.0] => {
+                return Err(base::Diagnostic::unsupported(
+                    Span::NONE,
+                    "translating a conversion with a directed rounding",
+                ));
+            }
             Decoration::NonUniform => marks.non_uniform = true,
             _ => {
                 marks.decorated = true;

@@ -183,7 +183,7 @@ impl Reader<'_, '_, '_> {
         let pointer = self.ids.value(pointer)?;
         let scope = self.scope(scope)?;
         let semantics = self.semantics(semantics)?;
-        // A comparing exchange has second semantics, for when it fails, which the IR does not keep.
+        // A comparing exchange has second semantics, for when it fails. They ask for no more than the first.
         let skipped = usize::from(atomic == Atomic::CompareExchange);
         let mut operands = self.ids.values(rest.get(skipped..).unwrap_or_default())?;
         let ty = self.b.pointee(pointer);

@@ -126,6 +126,7 @@ fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: 
         _ => (member.ty, whole.initializer.and_then(|block| module.constant_part(block, number))),
     };
     let io = Io {
+        invariant: member.io.invariant || whole.io.invariant,
         patch: member.io.patch || whole.io.patch,
         per_primitive: member.io.per_primitive || whole.io.per_primitive,
         ..member.io
