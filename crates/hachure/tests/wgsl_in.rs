@@ -173,3 +173,15 @@ fn a_built_in_that_a_guard_brings_is_flat_in_a_module_of_several_stages() {
     assert!(text.contains("BuiltIn Subgroup"), "{text}");
     assert_eq!(text.matches(" Flat").count(), text.matches("BuiltIn Subgroup").count(), "{text}");
 }
+
+#[test]
+fn a_guarded_pointer_is_not_read_before_its_guard() {
+    let branches = |declarations, body| {
+        let text = compile(&kernel(declarations, body), "spvasm").unwrap();
+        text.matches("OpBranchConditional").count()
+    };
+    assert_eq!(branches("", "let p = &o[id]; o[0] = i32(id < 4 && *p > 0);"), 1);
+    let guarded = "fn f(p: ptr<function, i32>, ok: bool) -> bool { return ok && *p > 0; }";
+    assert_eq!(branches(guarded, "var a = array(1, 2); o[0] = i32(f(&a[id], id < 2));"), 1);
+    assert_eq!(branches("", "var a = array(1, 2); let p = &a[1]; o[0] = i32(id < 4 && *p > 0);"), 0);
+}

@@ -77,16 +77,24 @@ fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: 
     Ok(Operand::new(value, Ty::BOOL, left.phase.max(right.phase), span))
 }
 
-/// Whether `inst` may run where the source skips it. An element may be out of bounds unless it is a local's, and known.
+/// Whether `inst` may run where the source skips it.
 fn is_harmless(b: &ir::Builder, inst: ir::Inst) -> bool {
-    let function = &*b.function;
-    match function[inst].op {
-        Op::Load => true,
-        Op::Element => {
-            let is_known = b.module.as_number(function.operands(inst)[1]).is_some();
-            is_known && function.root(inst.into()).as_local().is_some()
+    match b.function[inst].op {
+        Op::Load => is_in_bounds(b, b.function.operands(inst)[0]),
+        Op::Element => is_in_bounds(b, inst.into()),
+        _ => b.module.effect(b.function, inst) == Effect::Pure,
+    }
+}
+
+/// Whether `pointer` surely leads somewhere. An element does if it is a local's and known, and a parameter may be any.
+fn is_in_bounds(b: &ir::Builder, pointer: Value) -> bool {
+    match b.function.definition(pointer) {
+        Some((Op::Member(_), &[whole])) => is_in_bounds(b, whole),
+        Some((Op::Element, &[whole, index])) => {
+            let is_known = b.module.as_number(index).is_some();
+            is_known && b.function.root(whole).as_local().is_some() && is_in_bounds(b, whole)
         }
-        _ => b.module.effect(function, inst) == Effect::Pure,
+        _ => matches!(pointer, Value::Local(_) | Value::Global(_)),
     }
 }
 
