@@ -57,6 +57,8 @@ pub struct Gate {
 
 pub const NEVER: u16 = u16::MAX;
 pub const ALWAYS: Gate = since(0, 0);
+/// The conveniences that came with GLSL 4.20, and that ESSL never got.
+pub const PACK_420: Gate = since(420, NEVER).or("ARB_shading_language_420pack");
 
 pub const fn since(desktop: u16, es: u16) -> Gate {
     Gate { desktop, es, extensions: "", stages: u16::MAX }
@@ -136,7 +138,7 @@ impl Dialect {
         if lines.is_empty() {
             return error(span, format!("`#version {}{profile}` has no `{what}`", self.version));
         }
-        let mut error = base::Diagnostic::error(span, format!("`{what}` needs {}", lines.join(" or ")));
+        let mut error = Diagnostic::error(span, format!("`{what}` needs {}", lines.join(" or ")));
         error.fix = directive.map(base::Fix::Enable);
         Err(error)
     }
@@ -174,11 +176,8 @@ impl Dialect {
             // Build scripts probe for an extension by these very words, which are glslang's.
             (None, "require") => return error(span, format!("extension not supported: {name}")),
             (None, "enable" | "warn" | "disable") => {
-                return Ok(Some(Diagnostic::warning(
-                    Warning::UnknownExtension,
-                    span,
-                    format!("extension not supported: {name}"),
-                )));
+                let message = format!("extension not supported: {name}");
+                return Ok(Some(Diagnostic::warning(Warning::UnknownExtension, span, message)));
             }
             _ => return error(span, "expected `require`, `enable`, `warn` or `disable`"),
         }

@@ -1,8 +1,9 @@
 //! What the stage shows to the pipeline: its globals and its execution modes, and the defaults for their layouts.
 
 use base::Span;
-use ir::{GlobalData, MatrixOrder, Packing, Space, Stage};
+use ir::{Annotation, GlobalData, MatrixOrder, Packing, Space, Stage};
 use sema::{Expr, ExprKind, Field, Storage, Type, Variable};
+use spirv::Decoration;
 
 use crate::declare::{Modes, Words};
 use crate::dialect::Dialect;
@@ -16,6 +17,11 @@ pub enum Arrayed {
     Primitives,
     /// The vertices of all primitives.
     Indices,
+}
+
+/// Whether an output of one of NVIDIA's mesh shaders has an element for each view.
+pub fn is_per_view(decorations: &[Annotation<Decoration>]) -> bool {
+    decorations.iter().any(|it| it.kind == Decoration::PerViewNV)
 }
 
 /// A global whose type in the IR waits for the end, since later code may settle the lengths of its arrays.
@@ -79,7 +85,7 @@ impl Defaults {
 
     /// Forgets what an earlier file has set.
     pub fn begin_unit(&mut self, dialect: &Dialect) {
-        let is_fragment = dialect.stage == ir::Stage::Fragment;
+        let is_fragment = dialect.stage == Stage::Fragment;
         let integers = (Type::I32, if is_fragment && dialect.is_es { Words::MEDIUMP } else { Words::HIGHP });
         let floats = (!is_fragment).then_some((Type::F32, Words::HIGHP));
         *self = Self { precisions: floats.into_iter().chain([integers]).collect(), ..Self::default() };
@@ -154,6 +160,14 @@ impl Interface {
         program.traits[variable].global = Some(index);
         self.globals[index].variable = member.is_none().then_some(variable);
         variable
+    }
+
+    /// The variable for the whole of a global. One that the shader has not named gets one now.
+    pub fn variable_of(&mut self, program: &mut Program, index: usize, span: Span) -> Variable {
+        match self.globals[index].variable {
+            Some(variable) => variable,
+            None => self.view(program, index, None, "", Words::empty(), span),
+        }
     }
 
     /// Notes the globals among the expressions from the `first` on, which make a statement without effect.

@@ -4,8 +4,7 @@ use ir::{Dim, ImageType, Scalar, TypeData};
 use sema::{Shape, Type};
 
 use crate::declare::qualifier_named;
-use crate::dialect::Dialect;
-use crate::dialect::{ALWAYS, Gate, NEVER, since, with};
+use crate::dialect::{ALWAYS, Dialect, Gate, NEVER, since, with};
 
 /// What a type's keyword says.
 #[derive(Clone, Copy)]
@@ -219,14 +218,12 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
         _ => ALWAYS,
     };
     let image = ImageType { arrayed, multisampled, depth, storage, ..ImageType::new(dim, scalar) };
-    Some((
-        Keyword::Handle(if kind == "sampler" {
-            TypeData::Combined(image)
-        } else {
-            TypeData::Image(image)
-        }),
-        gate,
-    ))
+    let data = if kind == "sampler" {
+        TypeData::Combined(image)
+    } else {
+        TypeData::Image(image)
+    };
+    Some((Keyword::Handle(data), gate))
 }
 
 pub fn is_name_in_opengl(word: &str) -> bool {

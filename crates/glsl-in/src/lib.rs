@@ -45,7 +45,7 @@ use std::borrow::Cow;
 use base::{Diagnostic, Span};
 use ir::Stage;
 pub use options::{Client, Glslang, Options, ResourceClass};
-use preprocess::{Input, Language, Preprocessed};
+use preprocess::{Input, Language, Preprocessed, Unit};
 pub use vocabulary::signatures;
 
 use crate::context::{Context, Progress};
@@ -92,7 +92,7 @@ pub fn compile(
     }
     let forced = stage.filter(|_| options.glslang.forces_stage);
     let declared = forced.or_else(|| units.iter().find_map(|unit| dialect::declared_stage(unit, &interner)));
-    let (progress, mut begun) = match start.and_then(|header| header.begun.clone()) {
+    let (progress, begun) = match start.and_then(|header| header.begun.clone()) {
         // A late pragma shows that the headers were checked for the wrong stage.
         Some(Begun { progress, .. }) if declared.is_some_and(|stage| stage != progress.dialect.stage) => {
             (*input.sources, *input.diagnostics, input.file) = untouched?;
@@ -102,20 +102,31 @@ pub fn compile(
             input.diagnostics.repeat(&warnings);
             (progress, Some(version_span))
         }
-        None => (
-            Progress::new(
-                options,
-                input
-                    .diagnostics
-                    .report(declared.or(stage).ok_or_else(|| no_stage(&interner)))?,
-            ),
-            None,
-        ),
+        None => {
+            let stage = declared.or(stage).ok_or_else(|| no_stage(&interner));
+            (Progress::new(options, input.diagnostics.report(stage)?), None)
+        }
     };
     let mut cx = Context::new(progress, &interner, options, input.diagnostics);
+    let end = check_files(&mut cx, units, begun)?;
+    let typed = link::give_types(&mut cx);
+    cx.diagnostics.report(typed)?;
+    if let Some(tree) = tree {
+        let globals: Vec<_> = cx.interface.globals.iter().filter_map(|global| global.variable).collect();
+        let dump = cx.program.tree.dump(&globals, input.sources, &cx.program.intrinsics);
+        *tree = format!("Shader version: {}\n{dump}", cx.dialect.version);
+    }
+    precision::mark_relaxed(&mut cx.program);
+    let module = link::link(&mut cx, end);
+    input.diagnostics.report(module)
+}
+
+/// Reads the files of a stage, and gives the span of the last one's end, unless there is an error. `begun` is as for
+/// [`parser::parse_file`], and is about the first.
+fn check_files(cx: &mut Context<'_>, units: Vec<Unit>, mut begun: Option<Span>) -> Option<Span> {
     let mut end = Span::NONE;
     for unit in units {
-        let result = parser::parse_file(&mut cx, Tokens::new(&interner, unit), begun.take());
+        let result = parser::parse_file(cx, Tokens::new(cx.names.interner, unit), begun.take());
         if let Some(built_ins) = cx.diagnostics.built_ins() {
             *built_ins = vocabulary::built_ins(&cx.dialect);
         }
@@ -127,19 +138,7 @@ pub fn compile(
     for mistake in cx.dialect.signs.mistakes() {
         cx.diagnostics.push(mistake.clone());
     }
-    if cx.diagnostics.has_errors() {
-        return None;
-    }
-    let typed = link::give_types(&mut cx);
-    cx.diagnostics.report(typed)?;
-    if let Some(tree) = tree {
-        let globals: Vec<_> = cx.interface.globals.iter().filter_map(|global| global.variable).collect();
-        let dump = cx.program.tree.dump(&globals, input.sources, &cx.program.intrinsics);
-        *tree = format!("Shader version: {}\n{dump}", cx.dialect.version);
-    }
-    precision::mark_relaxed(&mut cx.program);
-    let module = link::link(&mut cx, end);
-    input.diagnostics.report(module)
+    if cx.diagnostics.has_errors() { None } else { Some(end) }
 }
 
 fn no_stage(words: &base::Interner) -> Diagnostic {

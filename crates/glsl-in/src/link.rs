@@ -1,7 +1,7 @@
 //! Finishes the program: sizes what has no length, lays the buffers out, and lowers `main`.
 
 use base::{Result, SideTable, Span};
-use ir::{Annotation, EntryPoint, LayoutData, Module, Space, Stage};
+use ir::{EntryPoint, LayoutData, Module, Space, Stage};
 use sema::Type;
 use spirv::{Capability, Decoration};
 
@@ -9,10 +9,10 @@ use crate::context::Context;
 use crate::declare::modes::{complete_modes, workgroup_size};
 use crate::dialect::Dialect;
 use crate::error::error;
-use crate::interface::{Global, Interface};
+use crate::interface::{Global, Interface, is_per_view};
 use crate::program::Program;
 use crate::slots::{assign_bindings, assign_locations, assign_strides};
-use crate::{Client, Options, coherence, opengl};
+use crate::{Client, coherence, opengl};
 
 /// How many views the per-view outputs of NVIDIA's mesh shaders have room for.
 pub const MESH_VIEWS: u32 = 4;
@@ -55,12 +55,11 @@ pub fn link(cx: &mut Context<'_>, end: Span) -> Result<Module> {
     entry.modes = std::mem::take(&mut cx.interface.modes.all);
     let mut module = std::mem::take(&mut cx.program.tree.module);
     let used = module.globals_used(reached.iter().copied());
-    let listed = cx
-        .interface
-        .globals
-        .iter()
-        .filter(|global| is_listed(&cx.dialect, &module, global, &used));
-    entry.interface = listed.map(|global| global.handle).collect();
+    for global in &cx.interface.globals {
+        if is_listed(&cx.dialect, &module, global, &used) {
+            entry.interface.push(global.handle);
+        }
+    }
     module.entry_points.push(entry);
     record_dialect(&cx.dialect, &mut module);
     passes::legalize(&mut module)?;
@@ -148,7 +147,7 @@ fn record_dialect(dialect: &Dialect, module: &mut Module) {
 pub fn give_types(cx: &mut Context<'_>) -> Result<()> {
     for index in 0..cx.interface.globals.len() {
         let span = cx.program.tree.module.globals[cx.interface.globals[index].handle].span;
-        give_type(cx.options, &mut cx.program, &mut cx.interface, index).map_err(|error| error.or_at(span))?;
+        give_type(cx, index).map_err(|error| error.or_at(span))?;
     }
     Ok(())
 }
@@ -161,26 +160,26 @@ fn sized(program: &mut Program, ty: Type, length: u32) -> Result<Type> {
     let Some(array) = program.tree.types.as_array(ty) else { return Ok(ty) };
     let element = sized(program, array.element, length)?;
     let length = array.length.unwrap_or_else(|| program.tree.module.number(length));
-    program.tree.types.array(&mut program.tree.module, element, Some(length))
+    program.array(element, Some(length))
 }
 
-/// Settles the lengths that a global and its members lack, and lays it out.
-fn give_type(options: &Options, program: &mut Program, interface: &mut Interface, index: usize) -> Result<()> {
+fn give_type(cx: &mut Context<'_>, index: usize) -> Result<()> {
+    let Context { options, program, interface, .. } = cx;
     let loose = std::mem::take(&mut interface.globals[index].loose);
     if !loose.is_empty() {
         let name = options.uniform_block_name.as_deref().unwrap_or("gl_DefaultUniformBlock");
-        let block = program
-            .tree
-            .types
-            .declare_struct(&mut program.tree.module, name.into(), Span::NONE);
+        let block = program.declare_struct(name, Span::NONE);
         program.tree.types.complete(&mut program.tree.module, block, loose)?;
         interface.globals[index].ty = Type::Struct(block);
     }
-    let is_per_view = |all: &[Annotation<Decoration>]| all.iter().any(|it| it.kind == Decoration::PerViewNV);
+    settle_lengths(program, interface, index)?;
+    lay_out(program, &interface.globals[index])
+}
+
+/// Gives a global and its members the lengths that they lack, from the indices that the shader has used.
+fn settle_lengths(program: &mut Program, interface: &mut Interface, index: usize) -> Result<()> {
     let global = &interface.globals[index];
-    let handle = global.handle;
-    let space = global.space;
-    let packing = global.packing;
+    let Global { handle, space, .. } = *global;
     let inner = program.tree.types.innermost(global.ty);
     if !global.is_runtime_sized {
         let length = if is_per_view(&program.tree.module.globals[handle].decorations) {
@@ -207,15 +206,21 @@ fn give_type(options: &Options, program: &mut Program, interface: &mut Interface
             }
         }
     }
-    let pointee = program.tree.lower_type(interface.globals[index].ty);
-    let block = program.tree.lower_type(inner);
+    Ok(())
+}
+
+/// Makes the pointer that is a global's type in the IR.
+fn lay_out(program: &mut Program, global: &Global) -> Result<()> {
+    let Global { handle, space, packing, .. } = *global;
+    let pointee = program.tree.lower_type(global.ty);
+    let block = program.tree.lower_type(program.tree.types.innermost(global.ty));
     let module = &mut program.tree.module;
     let mut layout = None;
     if let Some((packing, order)) = packing {
         let placed = module.lay_out(block, packing, order)?;
         layout = Some(module.layouts.block(placed.layout));
     }
-    let mut ty = interface.globals[index].ty;
+    let mut ty = global.ty;
     while let Some(array) = program.tree.types.as_array(ty) {
         ty = array.element;
         layout = layout.map(|it| module.layouts.intern(LayoutData::Buffers(it)));

@@ -59,11 +59,8 @@ pub fn parse_parametric(p: &mut Parser<'_, '_>, op: Op, implies: Option<Scalar>,
         program.require_capability(Capability::CooperativeVectorNV);
     }
     let lowered = program.tree.module.types.opaque(OpaqueData { op, operands });
-    Ok(program.object(
-        if is_tensor { Class::Handle } else { Class::Cooperative },
-        Some(Type::of(scalar)),
-        lowered,
-    ))
+    let class = if is_tensor { Class::Handle } else { Class::Cooperative };
+    Ok(program.object(class, Some(Type::of(scalar)), lowered))
 }
 
 /// What follows `vector`.
@@ -112,14 +109,13 @@ pub fn addressing_type(program: &mut Program, op: Op, arguments: &[Expr], span: 
         return error(span, "a tensor has from 1 to 5 dimensions");
     };
     // A layout has a way to clamp. A view may have dimensions of its own, and has an order for them.
-    let mut constants = match op {
-        Op::TypeTensorLayoutNV => vec![module.number(0u32)],
-        _ => [false.into()]
-            .into_iter()
-            .chain((0..count).map(ir::Number::from))
-            .map(|it| module.number(it))
-            .collect(),
-    };
+    let mut constants = Vec::new();
+    if op == Op::TypeTensorLayoutNV {
+        constants.push(module.number(0u32));
+    } else {
+        constants.push(module.number(false));
+        constants.extend((0..count).map(|dimension| module.number(dimension)));
+    }
     ensure!(
         rest.len() <= constants.len(),
         span,

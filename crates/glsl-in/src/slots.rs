@@ -7,12 +7,11 @@ use ir::{Annotation, Binding, FunctionId, Io, Space, Stage, TypeData};
 use sema::Type;
 use spirv::Decoration;
 
-use crate::Options;
-use crate::ResourceClass;
 use crate::context::Context;
 use crate::error::ensure;
-use crate::interface::{Global, Interface};
+use crate::interface::{Global, Interface, is_per_view};
 use crate::program::Program;
+use crate::{Client, Options, ResourceClass};
 
 fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
     Some(match (global.space, program.object_data(program.tree.types.innermost(global.ty))) {
@@ -29,7 +28,7 @@ fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
     })
 }
 
-/// As in glslang, the resources that are used come first, and of those the ones that name their set.
+/// The bindings that are given are taken first. Of the other resources, as in glslang, those that are used come first.
 pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Interface, functions: &[FunctionId]) {
     let used = program.tree.module.globals_used(functions.iter().copied());
     let mut resources: Vec<_> = interface
@@ -43,16 +42,16 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
     for (&Global { handle, set, binding, .. }, class) in resources {
         program.tree.module.globals[handle].is_binding_implicit = binding.is_none();
         let first = options.shift_of(class, set);
-        // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
-        let starts_first = options.glslang.client == crate::Client::OpenGl && !options.auto_map_bindings;
-        let binding = binding
-            .or(starts_first.then_some(0))
-            .map(|given| given.saturating_add(first))
-            .unwrap_or_else(|| {
+        let binding = match binding {
+            Some(given) => given.saturating_add(first),
+            // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
+            None if options.glslang.client == Client::OpenGl && !options.auto_map_bindings => first,
+            None => {
                 let free: &mut u32 = next.entry((set, first)).or_insert(first);
                 *free = (*free..u32::MAX).find(|&it| !taken.contains(&(set, it))).unwrap_or(u32::MAX);
                 *free
-            });
+            }
+        };
         taken.insert((set, binding));
         program.tree.module.globals[handle].binding = Some(Binding { set, binding });
     }
@@ -116,8 +115,7 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
         let is_io = matches!(space, Space::Input | Space::Output);
         for global in cx.interface.globals.iter().filter(|global| global.space == space) {
             let data = &cx.program.tree.module.globals[global.handle];
-            let is_per_view = data.decorations.iter().any(|it| it.kind == Decoration::PerViewNV);
-            let levels = usize::from(global.arrayed.is_some()) + usize::from(is_per_view);
+            let levels = usize::from(global.arrayed.is_some()) + usize::from(is_per_view(&data.decorations));
             let mut ty = global.ty;
             for _ in 0..levels {
                 ty = cx.program.tree.types.as_array(ty).map_or(ty, |array| array.element);
@@ -137,12 +135,9 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
             if is_io && data.io.location.is_none() && fields.iter().all(|field| field.io.location.is_none()) {
                 pending.push((global.handle, ty));
             }
-            locations.take(
-                &cx.program,
-                &data.io,
-                if is_io || space == Space::TileImageEXT { ty } else { Type::F32 },
-                data.span,
-            )?;
+            // A payload takes one location, however large it is.
+            let placed = if is_io || space == Space::TileImageEXT { ty } else { Type::F32 };
+            locations.take(&cx.program, &data.io, placed, data.span)?;
             if cx.dialect.stage != Stage::Mesh || !cx.dialect.has("NV_mesh_shader") {
                 for field in fields.iter() {
                     locations.take(&cx.program, &field.io, field.ty, field.span)?;

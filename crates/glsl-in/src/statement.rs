@@ -10,7 +10,7 @@ use crate::builtins::Action;
 use crate::conversion::convert;
 use crate::declare::qualifier::parse_qualifiers;
 use crate::declare::{declare_local, parse_declaration};
-use crate::dialect::{only, since, stages, with};
+use crate::dialect::{ALWAYS, only, since, stages, with};
 use crate::error::{ensure, error};
 use crate::expression::{parse_arguments, parse_assignment, parse_expression};
 use crate::parser::Parser;
@@ -128,7 +128,7 @@ pub fn parse_attributes(p: &mut Parser<'_, '_>) -> Result<Flags> {
 fn parse_jump(p: &mut Parser<'_, '_>, keyword: &str, span: Span) -> Result<Option<StmtKind>> {
     let ray = with("EXT_ray_tracing").only(stages::ANY_HIT);
     let (gate, op) = match keyword {
-        "break" | "continue" | "return" => (only(u16::MAX), None),
+        "break" | "continue" | "return" => (ALWAYS, None),
         "discard" => (only(stages::FRAGMENT), None),
         "demote" if p.cx.dialect.has("EXT_demote_to_helper_invocation") => (only(stages::FRAGMENT), None),
         "terminateInvocation" => (with("EXT_terminate_invocation").only(stages::FRAGMENT), None),

@@ -107,18 +107,20 @@ pub fn parse_lengths(p: &mut Parser<'_, '_>) -> Result<Lengths> {
             p.cx.body.is_in_length = outer;
             length = Some(p.cx.program.integer_constant(expr)?);
         }
-        let default = length.and_then(|it| p.cx.program.tree.module.as_number(p.cx.program.tree.module.default_of(it)));
-        // What follows from specialization constants need only be positive once the application has set them.
-        let module = &p.cx.program.tree.module;
-        let is_derived = length
-            .is_some_and(|it| !module.is_known(it) && !matches!(module[it].kind, ir::ConstKind::Specialization(_)));
-        let least = if is_derived { 0 } else { 1 };
-        let is_valid = default.is_none_or(|it| (least..=i32::MAX.into()).contains(&it.to_integer()));
+        let is_valid = length.is_none_or(|length| is_length(&p.cx.program.tree.module, length));
         ensure!(is_valid, span, "the length of an array must be positive");
         lengths.push(length);
         p.tokens.expect(P::RightBracket)?;
     }
     Ok(lengths)
+}
+
+fn is_length(module: &ir::Module, length: ir::Const) -> bool {
+    let Some(default) = module.as_number(module.default_of(length)) else { return true };
+    // What follows from specialization constants need only be positive once the application has set them.
+    let is_derived = !module.is_known(length) && !matches!(module[length].kind, ir::ConstKind::Specialization(_));
+    let least = if is_derived { 0 } else { 1 };
+    (least..=i32::MAX.into()).contains(&default.to_integer())
 }
 
 pub fn array_of(p: &mut Parser<'_, '_>, mut ty: Type, lengths: &Lengths) -> Result<Type> {
@@ -129,19 +131,14 @@ pub fn array_of(p: &mut Parser<'_, '_>, mut ty: Type, lengths: &Lengths) -> Resu
             let gate = since(150, 310).or("ARB_arrays_of_arrays");
             p.cx.dialect.require(gate, "[][]", span)?;
         }
-        ty =
-            p.cx.program
-                .tree
-                .types
-                .array(&mut p.cx.program.tree.module, ty, length)
-                .map_err(|it| it.or_at(span))?;
+        ty = p.cx.program.array(ty, length).map_err(|it| it.or_at(span))?;
     }
     Ok(ty)
 }
 
 /// `ty`, in the array dimensions that follow.
 pub fn parse_dimensions(p: &mut Parser<'_, '_>, ty: Type) -> Result<Type> {
-    if p.tokens.peek() != TokenKind::Punctuation(P::LeftBracket) {
+    if !p.tokens.at(P::LeftBracket) {
         return Ok(ty);
     }
     let lengths = parse_lengths(p)?;

@@ -8,8 +8,7 @@ use super::Action;
 use super::lower::pointer;
 use crate::context::Context;
 use crate::conversion::convert;
-use crate::dialect::Dialect;
-use crate::dialect::{ALWAYS, Gate, since, with};
+use crate::dialect::{ALWAYS, Dialect, Gate, since, with};
 use crate::error::ensure;
 use crate::expression::access::check_writable;
 use crate::expression::call::no_overload;
@@ -147,17 +146,17 @@ fn atomic_op(
     kind: Atomic,
     controls: &[Expr],
 ) -> Result<Option<Op>> {
+    // A scope, and a storage and an order. A comparing exchange has those two again, for when it fails.
+    let explicit_count = if kind == Atomic::CompareExchange { 5 } else { 3 };
     let (scope, semantics) = match (controls, kind) {
         ([], Atomic::Load | Atomic::Store) => return Ok(None),
         ([], _) if program.tree.module.vulkan_memory_model => (Scope::QueueFamily, Semantics::empty()),
         ([], _) => (Scope::Device, Semantics::empty()),
-        (&[scope, storage, order, ..], _) if controls.len() == if kind == Atomic::CompareExchange { 5 } else { 3 } => {
+        (&[scope, storage, order, ..], _) if controls.len() == explicit_count => {
             dialect.require(with("KHR_memory_scope_semantics"), name.text, name.span)?;
             let scope = scope_numbered(program.known_u32(scope)?).map_err(|it| it.or_at(name.span))?;
-            (
-                scope,
-                Semantics::from_bits_truncate((program.known_u32(storage)? | program.known_u32(order)?) as u16),
-            )
+            let bits = program.known_u32(storage)? | program.known_u32(order)?;
+            (scope, Semantics::from_bits_truncate(bits as u16))
         }
         _ => return Ok(None),
     };

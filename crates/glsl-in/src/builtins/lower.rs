@@ -100,7 +100,8 @@ impl Language for Intrinsics {
             Action::Footprint(mask) => texture::footprint::lower(l, mask, arguments),
             Action::Gather => gather(l, arguments, ty),
             Action::ScopedBarrier => atomic::lower_barrier(l, arguments),
-            Action::Split(op) => split(l, op, arguments, ty),
+            Action::Split(Op::Trunc) => modf(l, arguments, ty),
+            Action::Split(_) => frexp(l, arguments),
             Action::Carry(op) => carry(l, op, arguments),
             Action::Interpolate(op) => interpolate(l, op, arguments[0], &arguments[1..]),
             Action::Compare(op) => compare(l, op, arguments),
@@ -119,20 +120,16 @@ impl Language for Intrinsics {
                 Ok(instruction(&mut l.b, "NonSemantic.DebugPrintf", 1, operands.collect(), lowered, &values))
             }
             Action::Extended(set, number) => {
-                let values = operands(l, arguments, u64::from(set.ends_with("vertex_parameter")))?;
-                Ok(instruction(
-                    &mut l.b,
-                    set,
-                    number,
-                    vec![RawOperand::Value; values.len()],
-                    lowered,
-                    &values,
-                ))
+                // `interpolateAtVertexAMD` takes its input as a pointer.
+                let places = u64::from(set == "SPV_AMD_shader_explicit_vertex_parameter");
+                let values = operands(l, arguments, places)?;
+                let operands = vec![RawOperand::Value; values.len()];
+                Ok(instruction(&mut l.b, set, number, operands, lowered, &values))
             }
             Action::Raw(raw, places) => raw::lower(l, raw, places, arguments, lowered),
             Action::Written(op, places) => {
                 let last = arguments.len() - 1;
-                let target = arguments[arguments.len() - 1];
+                let target = arguments[last];
                 let values = operands(l, &arguments[..last], places)?;
                 let ty = l.exprs[target].ty;
                 let lowered = l.lower_type(ty);
@@ -141,6 +138,7 @@ impl Language for Intrinsics {
                 Ok(result)
             }
             Action::Terminate(op) => {
+                // A task's payload follows the three counts.
                 let values = operands(l, arguments, 1 << 3)?;
                 l.b.raw(op, Effect::Write, lowered, &values);
                 l.b.exit(Op::Unreachable);
@@ -193,13 +191,17 @@ pub(super) fn pointer(l: &mut Lowerer<'_>, expr: Expr) -> Result<Value> {
     }
 }
 
+/// Whether the mask `places` says that the argument at `index` is passed as a pointer.
+pub(super) fn is_place(places: u64, index: u32) -> bool {
+    places.unbounded_shr(index) & 1 == 1
+}
+
 fn operands(l: &mut Lowerer<'_>, arguments: &[Expr], places: u64) -> Result<Operands> {
-    let is_place = |index: u32| places.checked_shr(index).is_some_and(|it| it & 1 == 1);
-    arguments
-        .iter()
-        .zip(0..)
-        .map(|(&it, index)| if is_place(index) { pointer(l, it) } else { l.value(it) })
-        .collect()
+    let mut values = Operands::new();
+    for (index, &argument) in (0..).zip(arguments) {
+        values.push(if is_place(places, index) { pointer(l, argument)? } else { l.value(argument)? });
+    }
+    Ok(values)
 }
 
 fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
@@ -305,6 +307,7 @@ fn compare(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
 
 fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> Value {
     let (reduce, join) = if op == Op::Equal { (Op::All, Op::And) } else { (Op::Any, Op::Or) };
+    // SPIR-V has no `OpAll` or `OpAny` of specialization constants, so their lanes are compared one by one.
     let is_specialized = values.iter().all(|it| it.as_const().is_some());
     match ty {
         Type::Numeric(_, Shape::Scalar) => l.b.op(op, &values),
@@ -312,33 +315,38 @@ fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> 
             let lanes = l.b.op(op, &values);
             l.b.op(reduce, &[lanes])
         }
-        _ => (0..l.types.part_count(ty).unwrap_or(0))
-            .fold(None, |so_far, index| {
+        _ => {
+            let mut so_far = None;
+            for index in 0..l.types.part_count(ty).unwrap_or(0) {
                 let parts = values.map(|value| l.part(value, ty, index));
                 let next = compare_values(l, op, l.types.part(ty, index), parts);
-                Some(so_far.map_or(next, |so_far| l.b.op(join, &[so_far, next])))
-            })
-            .unwrap_or_else(|| l.b.number(op == Op::Equal)),
+                so_far = Some(so_far.map_or(next, |so_far| l.b.op(join, &[so_far, next])));
+            }
+            so_far.unwrap_or_else(|| l.b.number(op == Op::Equal))
+        }
     }
 }
 
-fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Value> {
+fn frexp(l: &mut Lowerer<'_>, arguments: &[Expr]) -> Result<Value> {
     let value = l.value(arguments[0])?;
-    let second = l.b.op(op, &[value]);
-    if op != Op::Trunc {
-        let significand = l.b.op(Op::Significand, &[value]);
-        let exponents = l.exprs[arguments[1]].ty;
-        let lowered = l.lower_type(exponents);
-        let second = l.b.convert(second, l.b.module.types.scalar(lowered).unwrap_or(Scalar::I32));
-        l.assign(arguments[1], second, exponents)?;
-        return Ok(significand);
-    }
+    let exponent = l.b.op(Op::Exponent, &[value]);
+    let significand = l.b.op(Op::Significand, &[value]);
+    let ty = l.exprs[arguments[1]].ty;
+    let lowered = l.lower_type(ty);
+    let exponent = l.b.convert(exponent, l.b.module.types.scalar(lowered).unwrap_or(Scalar::I32));
+    l.assign(arguments[1], exponent, ty)?;
+    Ok(significand)
+}
+
+fn modf(l: &mut Lowerer<'_>, arguments: &[Expr], ty: Type) -> Result<Value> {
+    let value = l.value(arguments[0])?;
+    let whole = l.b.op(Op::Trunc, &[value]);
     // An infinity has no fraction, though the difference would be NaN.
-    let is_whole = l.b.op(Op::Equal, &[value, second]);
-    let difference = l.b.op(Op::Sub, &[value, second]);
+    let is_whole = l.b.op(Op::Equal, &[value, whole]);
+    let difference = l.b.op(Op::Sub, &[value, whole]);
     let zero = l.b.zero(l.b.type_of(value));
     let fraction = l.b.op(Op::Select, &[is_whole, zero, difference]);
-    l.assign(arguments[1], second, ty)?;
+    l.assign(arguments[1], whole, ty)?;
     Ok(fraction)
 }
 
@@ -382,18 +390,17 @@ fn interpolate(l: &mut Lowerer<'_>, op: Op, source: Expr, position: &[Expr]) -> 
 fn filter(b: &mut Builder<'_>, op: spirv::Op, values: &[Value], ty: ir::Type) -> Value {
     let is_weighted = op == spirv::Op::ImageSampleWeightedQCOM;
     let is_window = matches!(op, spirv::Op::ImageBlockMatchWindowSADQCOM | spirv::Op::ImageBlockMatchWindowSSDQCOM);
-    for &image in [values[2], values[0]].iter().take(if is_weighted { 1 } else { 2 }) {
-        let combined = image.as_inst().filter(|&inst| b.function[inst].op == Op::Combine);
-        let [texture, sampler] = [0, 1].map(|index| combined.map_or(image, |inst| b.function.operands(inst)[index]));
-        decorate(
-            b,
-            texture,
-            if is_weighted {
-                Decoration::WeightTextureQCOM
-            } else {
-                Decoration::BlockMatchTextureQCOM
-            },
-        );
+    let (mark, images): (_, &[Value]) = if is_weighted {
+        (Decoration::WeightTextureQCOM, &[values[2]])
+    } else {
+        (Decoration::BlockMatchTextureQCOM, &[values[2], values[0]])
+    };
+    for &image in images {
+        let (texture, sampler) = match b.function.definition(image) {
+            Some((Op::Combine, &[texture, sampler])) => (texture, sampler),
+            _ => (image, image),
+        };
+        decorate(b, texture, mark);
         if is_window {
             decorate(b, sampler, Decoration::BlockMatchSamplerQCOM);
         }
@@ -406,10 +413,9 @@ fn decorate(b: &mut Builder<'_>, mut value: Value, decoration: Decoration) {
     while let Some(&source) = value.as_inst().and_then(|inst| b.function.operands(inst).first()) {
         value = source;
     }
-    if let Some(global) = value
-        .as_global()
-        .filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration))
-    {
-        b.module.globals[global].decorations.push(Annotation::new(decoration, &[]));
+    let Some(global) = value.as_global() else { return };
+    let decorations = &mut b.module.globals[global].decorations;
+    if decorations.iter().all(|it| it.kind != decoration) {
+        decorations.push(Annotation::new(decoration, &[]));
     }
 }

@@ -31,8 +31,8 @@ use crate::builtins::small_floats::{bfloat_dot, small_float_call};
 use crate::builtins::texture::footprint::footprint_call;
 use crate::builtins::texture::texture_call;
 use crate::context::Context;
-use crate::dialect::Dialect;
-use crate::dialect::{NEVER, since, stages};
+use crate::conversion::convert;
+use crate::dialect::{Dialect, only, since, stages, with};
 use crate::error::{ensure, error};
 use crate::expression::call::{no_overload, pass_argument, passing_rank};
 use crate::interface::Interface;
@@ -63,7 +63,8 @@ impl Rules for Fitting<'_> {
             .map(Base::from)
     }
 
-    /// An `a`cceleration structure, a ray `q`uery, a `h`it object of NVIDIA's or an `e`xtension's, an `i`mage, an a`r`ray, or the `f`irst argument's.
+    /// `a` is an acceleration structure, `q` a ray query, `h` and `e` the hit objects of NV and of EXT, `i` an image and
+    /// `r` an array. Any other letter stands for the type of the first argument.
     fn named(&self, name: u8, argument: Option<Type>) -> Option<Type> {
         let program = self.program;
         let is_opaque = |ty, op| program.opaque_data(ty).is_some_and(|data| data.op == op);
@@ -156,9 +157,9 @@ fn finish_call(
     }
     match action {
         Action::Lanewise(op) => {
-            let is_exact = instance.result.scalar().is_some_and(Scalar::is_integer);
-            cx.dialect
-                .require(if is_exact { since(130, 300) } else { since(0, 0) }, name.text, span)?;
+            if instance.result.scalar().is_some_and(Scalar::is_integer) {
+                cx.dialect.require(since(130, 300), name.text, span)?;
+            }
             return cx.program.operation(op, &arguments, instance.result, span);
         }
         Action::Pick if !instance.result.scalar().is_some_and(Scalar::is_float) => {
@@ -190,13 +191,14 @@ fn finish_call(
         Action::Query(op) => {
             cx.program.constant(arguments[1])?;
             arguments[1] = cx.program.cast(arguments[1], Type::I32)?;
-            action = if places >> 2 == 1 {
-                Action::Written(op, places & 3)
+            // Those that give an array have a third parameter for it.
+            action = if arguments.len() == 3 {
+                Action::Written(op, places)
             } else {
                 Action::Spirv(op)
             };
         }
-        Action::Written(op, _) => action = Action::Written(op, places & !(1 << last)),
+        Action::Written(op, _) => action = Action::Written(op, places),
         Action::Located(op, space) => {
             if matches!(op, spirv::Op::TraceNV | spirv::Op::ExecuteCallableNV) {
                 cx.program.constant(arguments[last])?;
@@ -280,9 +282,7 @@ fn variable_at_location(
             format!("nothing that this call could pass is declared with `layout(location = {location})`"),
         );
     };
-    Ok(interface.globals[index]
-        .variable
-        .unwrap_or_else(|| interface.view(program, index, None, "", Default::default(), span)))
+    Ok(interface.variable_of(program, index, span))
 }
 
 /// The functions whose arguments no signature describes.
@@ -294,14 +294,13 @@ fn irregular_call(
     arguments: &Arguments,
 ) -> Result<Option<Expr>> {
     let span = name.span;
-    let extension = |name| since(NEVER, NEVER).or(name);
     Ok(Some(match (name.text, &arguments[..]) {
         ("nonuniformEXT", &[operand]) => {
-            dialect.require(extension("EXT_nonuniform_qualifier"), name.text, span)?;
+            dialect.require(with("EXT_nonuniform_qualifier"), name.text, span)?;
             non_uniform(program, operand, span)?
         }
         ("debugPrintfEXT", &[format, ref values @ ..]) if program.type_of(format) == Type::String => {
-            dialect.require(extension("EXT_debug_printf"), name.text, span)?;
+            dialect.require(with("EXT_debug_printf"), name.text, span)?;
             ensure!(
                 values.iter().all(|&it| program.type_of(it).base().is_some()),
                 span,
@@ -316,12 +315,12 @@ fn irregular_call(
         {
             let mut call = RawCall::new(spirv::Op::ColorAttachmentReadEXT, &[attachment]);
             if let &[sample] = sample {
-                call = call.values(&[crate::conversion::convert(dialect, program, sample, Type::I32)?]);
+                call = call.values(&[convert(dialect, program, sample, Type::I32)?]);
             }
             call.giving(program, Type::vector(image.scalar, 4), span)?
         }
         ("barrier", []) => {
-            dialect.require(crate::dialect::only(stages::CONTROL | stages::WORKGROUPS), name.text, span)?;
+            dialect.require(only(stages::CONTROL | stages::WORKGROUPS), name.text, span)?;
             let is_control = dialect.is_in(stages::CONTROL);
             let is_in_main = body.function.is_some_and(|it| program.tree.functions[it].name == "main");
             let is_plain = is_in_main && body.is_unconditional();
@@ -330,12 +329,8 @@ fn irregular_call(
                 span,
                 "in this stage `barrier` must be in `main`, outside control flow"
             );
-            program.intrinsic(
-                Action::Ordered(atomic::barrier(dialect.stage, &program.tree.module)),
-                &[],
-                Type::Void,
-                span,
-            )?
+            let barrier = atomic::barrier(dialect.stage, &program.tree.module);
+            program.intrinsic(Action::Ordered(barrier), &[], Type::Void, span)?
         }
         _ => return Ok(None),
     }))

@@ -6,7 +6,7 @@ use sema::{Arguments, Expr, ExprKind, Function, Lowerer, Type, UpdateForm};
 use spirv::MemoryAccess;
 
 use super::Action;
-use super::lower::pointer;
+use super::lower::{is_place, pointer};
 use crate::context::Context;
 use crate::expression::access::check_writable;
 use crate::program::Program;
@@ -144,7 +144,7 @@ pub fn lower(l: &mut Lowerer<'_>, mut raw: ir::Raw, places: u64, arguments: &[Ex
                 *operand = function;
             }
             raw = l.b.module.raws.push(data);
-        } else if places.checked_shr(index).is_some_and(|rest| rest & 1 == 1) {
+        } else if is_place(places, index) {
             values.push(pointer(l, argument)?);
         } else {
             values.push(l.value(argument)?);

@@ -11,8 +11,7 @@ use crate::context::Context;
 use crate::declare::Words;
 use crate::declare::global::size_arrayed;
 use crate::declare::modes::{arrayed_length, workgroup_size};
-use crate::dialect::Dialect;
-use crate::dialect::{only, stages, with};
+use crate::dialect::{Dialect, only, since, stages, with};
 use crate::error::{ensure, error};
 use crate::expression::access::apply_index;
 use crate::expression::parse_subscript;
@@ -27,8 +26,15 @@ fn is_per_vertex(built_in: BuiltIn) -> bool {
     use BuiltIn as B;
     matches!(
         built_in,
-        B::Position | B::PointSize | B::ClipDistance | B::CullDistance | B::SecondaryPositionNV
-    ) || matches!(built_in, B::PositionPerViewNV | B::ClipDistancePerViewNV | B::CullDistancePerViewNV)
+        B::Position
+            | B::PointSize
+            | B::ClipDistance
+            | B::CullDistance
+            | B::SecondaryPositionNV
+            | B::PositionPerViewNV
+            | B::ClipDistancePerViewNV
+            | B::CullDistancePerViewNV
+    )
 }
 
 /// `None` if nothing built in has that name. After `gl_in` and its like it reads on, up to the member.
@@ -40,7 +46,7 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
     let dialect = &mut p.cx.dialect;
     let is_only_opengls = match short {
         "VertexID" | "InstanceID" => dialect.stage == Stage::Vertex,
-        "FragColor" | "FragData" => dialect.allows(crate::dialect::since(420, 300)),
+        "FragColor" | "FragData" => dialect.allows(since(420, 300)),
         _ => false,
     };
     if is_only_opengls {
@@ -83,9 +89,7 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
 }
 
 fn mention_global(program: &mut Program, interface: &mut Interface, index: usize, span: Span) -> Result<Expr> {
-    let variable = interface.globals[index]
-        .variable
-        .unwrap_or_else(|| interface.view(program, index, None, "", Words::empty(), span));
+    let variable = interface.variable_of(program, index, span);
     program.mention(variable, span)
 }
 
@@ -126,11 +130,7 @@ fn old_output(
     dialect.require(only(stages::FRAGMENT), name.text, name.span)?;
     let own = &name.text["gl_".len()..];
     let color = Type::vector(Scalar::F32, 4);
-    let ty = if own == "FragData" {
-        program.tree.types.array(&mut program.tree.module, color, None)?
-    } else {
-        color
-    };
+    let ty = if own == "FragData" { program.array(color, None)? } else { color };
     let data = GlobalData {
         name: own.into(),
         io: Io { location: Some(0), ..Io::default() },
@@ -155,6 +155,7 @@ fn lone_built_in(cx: &mut Context<'_>, name: Identifier<'_>) -> Result<Option<us
         BuiltIn::PrimitiveIndicesNV => Some(Arrayed::Indices),
         _ => None,
     };
+    // The stages that write it only as a member of `gl_out` or its like.
     let in_arrays = match built_in {
         _ if arrayed.is_some() || built_in == BuiltIn::PrimitiveCountNV => 0,
         BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => 0,
@@ -277,7 +278,7 @@ fn declare_built_in(
     let mut ty = element;
     for length in lengths.into_iter().rev() {
         let length = length.map(|length| cx.program.tree.module.number(length));
-        ty = cx.program.tree.types.array(&mut cx.program.tree.module, ty, length)?;
+        ty = cx.program.array(ty, length)?;
     }
     let io = Io {
         built_in: Some(built_in),
@@ -291,12 +292,8 @@ fn declare_built_in(
     } else {
         Vec::new()
     };
-    let index = cx.interface.add_global(
-        &mut cx.program,
-        GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() },
-        ty,
-        space,
-    );
+    let data = GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() };
+    let index = cx.interface.add_global(&mut cx.program, data, ty, space);
     cx.interface.globals[index].arrayed = arrayed;
     cx.interface
         .view(&mut cx.program, index, None, name.text, Words::empty(), name.span);

@@ -16,8 +16,7 @@ use crate::declare::layout::check_layout;
 use crate::declare::modes::set_modes;
 use crate::declare::qualifier::parse_qualifiers;
 use crate::declare::reference::declare_reference;
-use crate::dialect::Dialect;
-use crate::dialect::{since, with};
+use crate::dialect::{ALWAYS, Dialect, since, with};
 use crate::error::{ensure, error};
 use crate::interface::{Arrayed, Defaults, Interface};
 use crate::names::{Entity, Names};
@@ -32,7 +31,8 @@ pub struct Member<'a> {
     qualifiers: Qualifiers,
 }
 
-const MEMORY_DECORATIONS: [(Access, Decoration); 5] = [
+/// How a member keeps its memory qualifiers.
+pub const MEMORY_DECORATIONS: [(Access, Decoration); 5] = [
     (Access::READ_ONLY, Decoration::NonWritable),
     (Access::WRITE_ONLY, Decoration::NonReadable),
     (Access::COHERENT, Decoration::Coherent),
@@ -77,11 +77,7 @@ pub fn parse_struct(p: &mut Parser<'_, '_>) -> Result<Type> {
     let ty = match name.and_then(|name| p.cx.names.linked_entity(name.symbol)) {
         Some(Entity::Type(earlier)) if has_members(&p.cx.program, earlier, &members) => earlier,
         _ => {
-            let id = p.cx.program.tree.types.declare_struct(
-                &mut p.cx.program.tree.module,
-                name.map_or("", |it| it.text).into(),
-                span,
-            );
+            let id = p.cx.program.declare_struct(name.map_or("", |it| it.text), span);
             let fields = members.iter().map(|it| Field::new(it.name.text, it.ty, it.name.span)).collect();
             complete_struct(&p.cx.dialect, &mut p.cx.program, &p.cx.interface, id, &members, fields)?
         }
@@ -119,9 +115,7 @@ pub fn complete_struct(
             program.non_uniform.insert(NonUniform::Member(Type::Struct(id), index as u32));
         }
         let relaxed = check_precision(dialect, program, interface, member.ty, &member.qualifiers, member.name.span)?;
-        if let Some(lowered) = program.tree.module.types.as_struct_mut(program.tree.types.structs[id].lowered) {
-            lowered.members[index].relaxed = relaxed;
-        }
+        program.lowered_struct(id).members[index].relaxed = relaxed;
     }
     Ok(Type::Struct(id))
 }
@@ -150,30 +144,15 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
     let index = match earlier_block(p.cx, name, space) {
         Some(index) => {
             let is_linked = p.cx.names.linked_entity(name.symbol).is_some() && p.cx.names.own(name.symbol).is_none();
-            let is_alike = has_members(
-                &p.cx.program,
-                p.cx.program.tree.types.innermost(p.cx.interface.globals[index].ty),
-                &members,
-            );
+            let earlier = p.cx.program.tree.types.innermost(p.cx.interface.globals[index].ty);
+            let is_alike = has_members(&p.cx.program, earlier, &members);
             ensure!(is_linked && is_alike, name.span, "there already is another block `{}`", name.text);
             index
         }
         None => {
-            let id =
-                p.cx.program
-                    .tree
-                    .types
-                    .declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
+            let id = p.cx.program.declare_struct(name.text, name.span);
             let block = complete_struct(&p.cx.dialect, &mut p.cx.program, &p.cx.interface, id, &members, fields)?;
-            if let Some(lowered) =
-                p.cx.program
-                    .tree
-                    .module
-                    .types
-                    .as_struct_mut(p.cx.program.tree.types.structs[id].lowered)
-            {
-                lowered.io_block = matches!(space, Space::Input | Space::Output);
-            }
+            p.cx.program.lowered_struct(id).io_block = matches!(space, Space::Input | Space::Output);
             if let Some(packing) = packing {
                 check_offsets(&mut p.cx.program, block, packing)?;
             }
@@ -190,26 +169,29 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
     if !qualifiers.has(Id::BufferReference) {
         p.cx.define(name, Entity::Block)?;
     }
-    if let Some(instance) = instance {
-        let variable =
-            p.cx.interface
-                .view(&mut p.cx.program, index, None, instance.text, qualifiers.words, instance.span);
-        return p.cx.define(instance, Entity::Variable(variable));
+    match instance {
+        Some(instance) => define_view(p.cx, instance, index, None, qualifiers.words),
+        None => define_members(p.cx, index, &members, qualifiers.words),
     }
-    // Without an instance name, each member is a name of its own.
+}
+
+/// Without an instance name, each member is a name of its own.
+fn define_members(cx: &mut Context<'_>, block: usize, members: &[Member<'_>], shared: Words) -> Result<()> {
     for (member, position) in members.iter().zip(0..) {
-        let words = member.qualifiers.words | qualifiers.words;
-        let variable = p.cx.interface.view(
-            &mut p.cx.program,
-            index,
-            Some((position, member.ty)),
-            member.name.text,
-            words,
-            member.name.span,
-        );
-        p.cx.define(member.name, Entity::Variable(variable))?;
+        define_view(cx, member.name, block, Some((position, member.ty)), member.qualifiers.words | shared)?;
     }
     Ok(())
+}
+
+fn define_view(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    block: usize,
+    member: Option<(u32, Type)>,
+    words: Words,
+) -> Result<()> {
+    let variable = cx.interface.view(&mut cx.program, block, member, name.text, words, name.span);
+    cx.define(name, Entity::Variable(variable))
 }
 
 /// The block that leaves no room for another of this name in this space.
@@ -239,9 +221,9 @@ fn block_space(dialect: &Dialect, names: &Names<'_>, qualifiers: &Qualifiers, sp
         (Space::Input, _) => (io, Words::IN | Words::INTERFACE, Sites::INPUT | Sites::BUILT_IN),
         (Space::Output, _) => (io, Words::OUT | Words::INTERFACE, Sites::OUTPUT),
         (Space::Uniform, _) => (since(140, 300).or("ARB_uniform_buffer_object"), Words::MEMORY, Sites::UNIFORM_BLOCK),
-        (Space::StorageBuffer, _) => (since(0, 0), Words::MEMORY, Sites::STORAGE_BLOCK),
+        (Space::StorageBuffer, _) => (ALWAYS, Words::MEMORY, Sites::STORAGE_BLOCK),
         (Space::Workgroup, _) => (with("EXT_shared_memory_block"), Words::MEMORY, Sites::SHARED_BLOCK),
-        _ => (since(0, 0), Words::MEMORY, Sites::PAYLOAD),
+        _ => (ALWAYS, Words::MEMORY, Sites::PAYLOAD),
     };
     dialect.require(gate, "block", span)?;
     qualifiers.permit(words | Words::PRECISION, "this block")?;
@@ -325,19 +307,7 @@ fn block_fields(
             qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
         }
         qualifiers.words |= block.words & ((Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION);
-        let mut field = Field {
-            io: qualifiers.io(),
-            decorations: qualifiers.other_decorations(),
-            ..Field::new(name.text, *ty, name.span)
-        };
-        field.placement.offset = qualifiers.get(Id::Offset);
-        field.placement.alignment = qualifiers.get(Id::Align).or(block.get(Id::Align));
-        field.placement.order = order_of(qualifiers);
-        for (access, decoration) in MEMORY_DECORATIONS {
-            if qualifiers.words.access().contains(access) {
-                field.decorations.push(Annotation::new(decoration, &[]));
-            }
-        }
+        let mut field = field_of(*name, *ty, qualifiers, block);
         if is_io {
             check_interface(&cx.dialect, &cx.program, *ty, space, qualifiers.words | block.words, name.span)?;
             if has_locations {
@@ -370,6 +340,22 @@ fn block_fields(
     block.words |= shared;
     block.words -= (Words::INTERPOLATION - Words::PER_VERTEX) | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
     Ok(fields)
+}
+
+/// A member with all that its qualifiers say.
+fn field_of(name: Identifier<'_>, ty: Type, qualifiers: &Qualifiers, block: &Qualifiers) -> Field {
+    let mut field = Field::new(name.text, ty, name.span);
+    field.io = qualifiers.io();
+    field.decorations = qualifiers.other_decorations();
+    field.placement.offset = qualifiers.get(Id::Offset);
+    field.placement.alignment = qualifiers.get(Id::Align).or(block.get(Id::Align));
+    field.placement.order = order_of(qualifiers);
+    for (access, decoration) in MEMORY_DECORATIONS {
+        if qualifiers.words.access().contains(access) {
+            field.decorations.push(Annotation::new(decoration, &[]));
+        }
+    }
+    field
 }
 
 fn check_member(
@@ -421,13 +407,8 @@ fn next_capture(
 
 /// Checks that the members with an `offset` are aligned, and that none overlap.
 pub fn check_offsets(program: &mut Program, block: Type, (packing, order): (Packing, MatrixOrder)) -> Result<()> {
-    if program
-        .tree
-        .types
-        .fields(block)
-        .iter()
-        .all(|field| field.placement.offset.is_none())
-    {
+    let fields = program.tree.types.fields(block);
+    if fields.iter().all(|field| field.placement.offset.is_none()) {
         return Ok(());
     }
     let lowered = program.tree.lower_type(block);
@@ -491,18 +472,13 @@ fn parse_redeclared_block(
             Some(array) => (built_in_member(p.cx, array, member.name)?, array_of(p, member.ty, lengths)?),
             None if block.has(Id::Flag(Decoration::PassthroughNV)) => (
                 built_in_member(p.cx, (space, Arrayed::Inputs), member.name)?,
-                p.cx.program.tree.types.array(&mut p.cx.program.tree.module, member.ty, None)?,
+                p.cx.program.array(member.ty, None)?,
             ),
             None => (redeclared_built_in(p.cx, member.name, space)?, member.ty),
         };
         // Without a length of its own, the array keeps the one that it has.
         let ty = match p.cx.program.tree.types.as_array(p.cx.interface.globals[index].ty) {
-            Some(own) if array.is_some() && p.cx.program.is_unsized(ty) => {
-                p.cx.program
-                    .tree
-                    .types
-                    .array(&mut p.cx.program.tree.module, member.ty, own.length)?
-            }
+            Some(own) if array.is_some() && p.cx.program.is_unsized(ty) => p.cx.program.array(member.ty, own.length)?,
             _ => ty,
         };
         let offset = next_capture(&p.cx.program, member.ty, &member.qualifiers, &mut captured, block);

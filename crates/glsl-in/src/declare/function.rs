@@ -100,7 +100,7 @@ fn parse_parameter(p: &mut Parser<'_, '_>) -> Result<Variable> {
     );
     let direction = match words & Words::INOUT {
         _ if words.contains(Words::BY_REFERENCE) => Direction::Reference,
-        _ if p.cx.program.class_of(p.cx.program.tree.types.innermost(ty)) == Some(Class::Query) => Direction::Reference,
+        _ if p.cx.program.holds(ty, Class::Query) => Direction::Reference,
         Words::INOUT => Direction::InOut,
         Words::OUT => Direction::Out,
         _ => Direction::In,

@@ -14,8 +14,7 @@ use crate::declare::layout::check_layout;
 use crate::declare::loose::{declare_loose_uniform, declare_plain_uniform};
 use crate::declare::modes::{arrayed_length, set_modes};
 use crate::declare::{check_precision, initialize, linked_variable};
-use crate::dialect::Dialect;
-use crate::dialect::{NEVER, since, stages};
+use crate::dialect::{Dialect, NEVER, since, stages};
 use crate::error::{ensure, error};
 use crate::interface::{Arrayed, Interface};
 use crate::names::{Entity, Names};
@@ -37,29 +36,15 @@ pub fn declare_global(
         let index = redeclared_built_in(cx, name, space)?;
         return redeclare(cx, index, ty, qualifiers, span);
     }
-    let is_zero = space == Space::Workgroup
-        && cx.dialect.has("EXT_null_initializer")
-        && value.is_some_and(|value| cx.program.is_zero(value));
     // OpenGL's own uniforms have a location each, and an initial value.
     let is_plain_uniform = space == Space::Uniform && cx.dialect.client.is_opengl() && cx.program.is_plain(ty);
     if is_plain_uniform {
         return declare_plain_uniform(cx, name, ty, qualifiers, value);
     }
-    let may_initialize = space == Space::Private || is_zero;
-    if value.is_some() && space == Space::Uniform && (cx.dialect.is_opengl || cx.dialect.client == Client::Unnamed) {
-        cx.diagnostics.push(Diagnostic::warning(
-            Warning::IgnoredInitializer,
-            span,
-            "the application must set this uniform, whose initial value is dropped",
-        ));
-    } else {
-        ensure!(
-            value.is_none() || may_initialize,
-            span,
-            "a variable with this storage cannot be initialised"
-        );
-    }
-    let mut value = if may_initialize { value } else { None };
+    let mut value = match value {
+        Some(value) => initial_value(cx, value, space, span)?,
+        None => None,
+    };
     if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)?
         .or_else(|| unsized_declaration(&cx.names, &cx.program, name, ty))
     {
@@ -77,9 +62,7 @@ pub fn declare_global(
     }
     let relaxed = check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, span)?;
     if space == Space::Uniform {
-        if cx.program.class_of(cx.program.tree.types.innermost(ty)) != Some(Class::Handle)
-            && cx.program.class_of(ty) != Some(Class::Foreign)
-        {
+        if !cx.program.holds(ty, Class::Handle) && cx.program.class_of(ty) != Some(Class::Foreign) {
             return declare_loose_uniform(cx, name, ty);
         }
         ty = handle_type(&cx.dialect, &cx.names, &mut cx.program, ty, qualifiers, span)?;
@@ -113,6 +96,21 @@ pub fn declare_global(
     Ok(())
 }
 
+/// `value`, if a global in `space` can start with it. That of a uniform that is gathered into a block is dropped.
+fn initial_value(cx: &mut Context<'_>, value: Expr, space: Space, span: Span) -> Result<Option<Expr>> {
+    match space {
+        Space::Private => Ok(Some(value)),
+        Space::Workgroup if cx.dialect.has("EXT_null_initializer") && cx.program.is_zero(value) => Ok(Some(value)),
+        Space::Uniform if cx.dialect.is_opengl || cx.dialect.client == Client::Unnamed => {
+            let message = "the application must set this uniform, whose initial value is dropped";
+            cx.diagnostics
+                .push(Diagnostic::warning(Warning::IgnoredInitializer, span, message));
+            Ok(None)
+        }
+        _ => error(span, "a variable with this storage cannot be initialised"),
+    }
+}
+
 fn is_attachment(program: &Program, ty: Type) -> bool {
     program
         .image_of(program.tree.types.innermost(ty))
@@ -131,8 +129,7 @@ fn unsized_declaration(names: &Names<'_>, program: &Program, name: Identifier<'_
 }
 
 fn check_storage(cx: &Context<'_>, ty: Type, space: Space, qualifiers: &Qualifiers, span: Span) -> Result<()> {
-    let is_query =
-        space == Space::Private && cx.program.class_of(cx.program.tree.types.innermost(ty)) == Some(Class::Query);
+    let is_query = space == Space::Private && cx.program.holds(ty, Class::Query);
     ensure!(
         is_query || !cx.program.is_opaque(ty),
         span,
@@ -500,9 +497,7 @@ pub fn redeclare(cx: &mut Context<'_>, index: usize, ty: Type, qualifiers: &Qual
         cx.interface.retype(&mut cx.program, index, ty);
     }
     if qualifiers.words.contains(Words::PRECISE) {
-        let variable = cx.interface.globals[index]
-            .variable
-            .unwrap_or_else(|| cx.interface.view(&mut cx.program, index, None, "", Words::empty(), span));
+        let variable = cx.interface.variable_of(&mut cx.program, index, span);
         cx.program.tree.variables[variable].is_precise = true;
     }
     let io = qualifiers.io();

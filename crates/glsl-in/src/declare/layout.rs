@@ -1,15 +1,18 @@
 //! Reads `layout(...)`.
 
-use base::{Result, Span, Symbol};
+use base::{Diagnostic, Result, Span, Symbol};
 use ir::{ExecutionMode as Mode, ImageFormat, MatrixOrder, Packing, Scalar};
 use preprocess::Punctuation as P;
 use spirv::Decoration;
 
 use super::{Qualifiers, layout_table};
+use crate::Client;
+use crate::dialect::Dialect;
 use crate::error::{ensure, error};
 use crate::expression::{parse_conditional, parse_known_integer};
 use crate::names::Names;
 use crate::parser::Parser;
+use crate::tokens::Identifier;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Id {
@@ -121,48 +124,56 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
     p.tokens.advance();
     ensure!(!p.tokens.at(P::RightParen), p.tokens.span(), "expected a layout qualifier");
     p.list(P::RightParen, |p| {
-        let name = p.tokens.word()?;
-        let has_capitals = name.text.bytes().any(|it| it.is_ascii_uppercase());
-        let row = if has_capitals {
-            layout_table::find(&name.text.to_ascii_lowercase())
-        } else {
-            layout_table::find(name.text)
-        };
-        let Some((id, sites, gate)) = row else {
-            return error(name.span, format!("`{}` is not a layout qualifier", name.text));
-        };
-        p.cx.dialect.require(gate, name.text, name.span)?;
-        if id == Id::DriverPacking {
-            let refusal = || base::Diagnostic::error(name.span, format!("Vulkan has no `{}` layout", name.text));
-            p.cx.dialect.require_opengl(refusal)?;
-        }
-        p.cx.interface.has_upper_origin |= id == Id::Implied && name.text.eq_ignore_ascii_case("origin_upper_left");
-        let mut value = 0;
-        if id.takes_value() {
-            p.tokens.expect(P::Equal)?;
-            value = parse_known_integer(p, parse_conditional)?;
-        }
-        if matches!((id, value), (Id::PushConstant | Id::InputAttachment, _) | (Id::Set, 1..)) {
-            p.cx.dialect.require_vulkan(name.text, name.span)?;
-        }
-        // OpenGL's SPIR-V takes a set of 0, but nobody writes one for it.
-        p.cx.dialect.signs.has_vulkans |= id == Id::Set;
-        let is_source = p.cx.dialect.client == crate::Client::OpenGlSource;
-        let is_specialized = matches!(id, Id::Specialization | Id::SpecializedSize(_));
-        ensure!(!is_source || !is_specialized, name.span, "only SPIR-V has `{}`", name.text);
-        crate::limits::check_layout(p.cx, id, value, name.span)?;
-        ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
-        let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
-        ensure!(
-            !is_alignment || value.is_power_of_two(),
-            name.span,
-            "`{}` must be a power of two",
-            name.text
-        );
-        all.layout
-            .push(Setting { id, value, sites, name: name.symbol, span: name.span });
+        all.layout.push(parse_setting(p)?);
         Ok(())
     })
+}
+
+/// One layout qualifier, with its value if it takes one.
+fn parse_setting(p: &mut Parser<'_, '_>) -> Result<Setting> {
+    let name = p.tokens.word()?;
+    let has_capitals = name.text.bytes().any(|it| it.is_ascii_uppercase());
+    let row = if has_capitals {
+        layout_table::find(&name.text.to_ascii_lowercase())
+    } else {
+        layout_table::find(name.text)
+    };
+    let Some((id, sites, gate)) = row else {
+        return error(name.span, format!("`{}` is not a layout qualifier", name.text));
+    };
+    p.cx.dialect.require(gate, name.text, name.span)?;
+    p.cx.interface.has_upper_origin |= id == Id::Implied && name.text.eq_ignore_ascii_case("origin_upper_left");
+    let mut value = 0;
+    if id.takes_value() {
+        p.tokens.expect(P::Equal)?;
+        value = parse_known_integer(p, parse_conditional)?;
+    }
+    check_api(&mut p.cx.dialect, name, id, value)?;
+    crate::limits::check_layout(p.cx, id, value, name.span)?;
+    ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
+    if matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride) {
+        ensure!(value.is_power_of_two(), name.span, "`{}` must be a power of two", name.text);
+    }
+    Ok(Setting { id, value, sites, name: name.symbol, span: name.span })
+}
+
+/// Notes what a layout qualifier shows of the shader's API, and refuses one that the API lacks.
+fn check_api(dialect: &mut Dialect, name: Identifier<'_>, id: Id, value: u32) -> Result<()> {
+    match id {
+        Id::DriverPacking => {
+            dialect.require_opengl(|| Diagnostic::error(name.span, format!("Vulkan has no `{}` layout", name.text)))
+        }
+        // OpenGL's SPIR-V takes a set of 0, but nobody writes one for it.
+        Id::Set if value == 0 => {
+            dialect.signs.has_vulkans = true;
+            Ok(())
+        }
+        Id::Set | Id::PushConstant | Id::InputAttachment => dialect.require_vulkan(name.text, name.span),
+        Id::Specialization | Id::SpecializedSize(_) if dialect.client == Client::OpenGlSource => {
+            error(name.span, format!("only SPIR-V has `{}`", name.text))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Refuses the layout qualifiers that mean nothing at this `site`.

@@ -66,25 +66,19 @@ fn uniform_part(cx: &mut Context<'_>, name: &str, ty: Type, span: Span) -> Varia
         return gather_uniform(cx, name, ty, span);
     }
     if cx.program.class_of(cx.program.tree.types.innermost(ty)).is_some() {
-        let index = cx.interface.add_global(
-            &mut cx.program,
-            GlobalData { name: name.into(), span, ..GlobalData::default() },
-            ty,
-            Space::UniformConstant,
-        );
+        let data = GlobalData { name: name.into(), span, ..GlobalData::default() };
+        let index = cx.interface.add_global(&mut cx.program, data, ty, Space::UniformConstant);
         return cx.interface.view(&mut cx.program, index, None, name, Words::empty(), span);
     }
-    let count = cx.program.tree.types.part_count(ty).unwrap_or(0);
-    let parts = (0..count)
-        .map(|index| {
-            let label = match cx.program.tree.types.fields(ty).get(index as usize) {
-                Some(field) => field.name.to_string(),
-                None => index.to_string(),
-            };
-            let part = cx.program.tree.types.part(ty, index);
-            uniform_part(cx, &format!("{name}_{label}"), part, span)
-        })
-        .collect();
+    let mut parts = Vec::new();
+    for index in 0..cx.program.tree.types.part_count(ty).unwrap_or(0) {
+        let label = match cx.program.tree.types.fields(ty).get(index as usize) {
+            Some(field) => field.name.to_string(),
+            None => index.to_string(),
+        };
+        let part = cx.program.tree.types.part(ty, index);
+        parts.push(uniform_part(cx, &format!("{name}_{label}"), part, span));
+    }
     cx.program.add_variable(name, ty, Storage::Parts(parts), Words::CONST, span)
 }
 
@@ -92,12 +86,8 @@ fn gather_uniform(cx: &mut Context<'_>, name: &str, ty: Type, span: Span) -> Var
     let index = cx.interface.globals.iter().position(|global| !global.loose.is_empty());
     let index = index.unwrap_or_else(|| {
         let resource = Some(Resource { role: ResourceRole::LooseUniforms, ..Resource::default() });
-        cx.interface.add_global(
-            &mut cx.program,
-            GlobalData { span, resource, ..GlobalData::default() },
-            Type::Void,
-            Space::Uniform,
-        )
+        let data = GlobalData { span, resource, ..GlobalData::default() };
+        cx.interface.add_global(&mut cx.program, data, Type::Void, Space::Uniform)
     });
     let global = &mut cx.interface.globals[index];
     global.set = cx.options.uniform_block_set.unwrap_or(0);

@@ -17,7 +17,7 @@ use ir::{Scalar, Space};
 pub use modes::Modes;
 use preprocess::{Punctuation as P, TokenKind};
 pub use qualifier::{Qualifiers, Words, qualifier_named};
-use sema::{Expr, ExprKind, Purity, Stmt, StmtKind, Storage, Type, Variable};
+use sema::{Expr, Purity, Stmt, StmtKind, Storage, Type, Variable};
 pub use spirv_intrinsics::Instruction;
 
 use self::layout::{Id, Sites};
@@ -30,7 +30,7 @@ use crate::declare::layout::check_layout;
 use crate::declare::modes::set_defaults;
 use crate::declare::qualifier::parse_qualifiers;
 use crate::declare::reference::parse_forward_reference;
-use crate::dialect::{Dialect, NEVER, since};
+use crate::dialect::{Dialect, NEVER, PACK_420, since};
 use crate::error::{ensure, error};
 use crate::expression::parse_initializer;
 use crate::hints::undeclared;
@@ -138,20 +138,10 @@ pub fn check_precision(
 fn parse_requalification(p: &mut Parser<'_, '_>, qualifiers: &Qualifiers) -> Result<()> {
     p.list(P::Semicolon, |p| {
         let name = p.tokens.word()?;
-        if qualifiers.has(Id::Specialization)
+        if let Some(id) = qualifiers.get(Id::Specialization)
             && let Some(limit) = parse_built_in_value(p, name)?.and_then(|it| p.cx.program.known(it))
         {
-            let specialization = ir::Specialization {
-                is_set_by_name: false,
-                id: qualifiers.get(Id::Specialization),
-                default: limit,
-                span: name.span,
-            };
-            let storage = Storage::Constant(p.cx.program.tree.module.specialization(name.text.into(), specialization));
-            let variable =
-                p.cx.program
-                    .add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
-            p.cx.names.bind(name.symbol, Entity::Variable(variable));
+            specialize_limit(p.cx, name, id, limit);
             return Ok(());
         }
         let variable = match p.cx.names.find(name.symbol) {
@@ -159,22 +149,37 @@ fn parse_requalification(p: &mut Parser<'_, '_>, qualifiers: &Qualifiers) -> Res
             _ => parse_built_in_value(p, name)?.and_then(|value| p.cx.program.root(value)),
         };
         let Some(variable) = variable else { return Err(undeclared(&p.cx.dialect, &p.cx.names, name)) };
-        let is_allowed = (Words::INVARIANT | Words::PRECISE).contains(qualifiers.words) && qualifiers.space.is_none();
-        ensure!(
-            is_allowed && qualifiers.layout.is_empty(),
-            name.span,
-            "only `invariant` and `precise` can be added later"
-        );
-        p.cx.program.tree.variables[variable].is_precise |= qualifiers.words.contains(Words::PRECISE);
-        if qualifiers.words.contains(Words::INVARIANT) {
-            let global = p.cx.program.traits[variable].global.map(|it| &p.cx.interface.globals[it]);
-            let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
-                return error(name.span, "only an output can be `invariant`");
-            };
-            p.cx.program.tree.module.globals[global.handle].io.invariant = global.space == Space::Output;
-        }
-        Ok(())
+        requalify(p.cx, variable, qualifiers, name.span)
     })
+}
+
+/// Hides a built-in constant behind a specialization constant that has its value by default.
+fn specialize_limit(cx: &mut Context<'_>, name: Identifier<'_>, id: u32, default: ir::Number) {
+    let constant = specialization(&mut cx.program, name, id, default);
+    let variable = cx
+        .program
+        .add_variable(name.text, Type::I32, Storage::Constant(constant), Words::CONST, name.span);
+    cx.names.bind(name.symbol, Entity::Variable(variable));
+}
+
+fn specialization(program: &mut Program, name: Identifier<'_>, id: u32, default: ir::Number) -> ir::Const {
+    let data = ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span };
+    program.tree.module.specialization(name.text.into(), data)
+}
+
+fn requalify(cx: &mut Context<'_>, variable: Variable, qualifiers: &Qualifiers, span: Span) -> Result<()> {
+    let Qualifiers { words, space, layout, .. } = qualifiers;
+    let is_allowed = (Words::INVARIANT | Words::PRECISE).contains(*words) && space.is_none() && layout.is_empty();
+    ensure!(is_allowed, span, "only `invariant` and `precise` can be added later");
+    cx.program.tree.variables[variable].is_precise |= words.contains(Words::PRECISE);
+    if words.contains(Words::INVARIANT) {
+        let global = cx.program.traits[variable].global.map(|it| &cx.interface.globals[it]);
+        let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
+            return error(span, "only an output can be `invariant`");
+        };
+        cx.program.tree.module.globals[global.handle].io.invariant = global.space == Space::Output;
+    }
+    Ok(())
 }
 
 /// What follows the name and the dimensions of a variable or a constant.
@@ -205,11 +210,7 @@ fn parse_variable(
                 "the value of `{}` must be a constant expression",
                 name.text
             );
-            p.cx.dialect.require(
-                since(420, NEVER).or("ARB_shading_language_420pack"),
-                "const x = variable",
-                name.span,
-            )?;
+            p.cx.dialect.require(PACK_420, "const x = variable", name.span)?;
         }
     }
     if p.cx.names.is_global_scope() {
@@ -230,7 +231,7 @@ pub fn declare_local(
     qualifiers.permit(Words::CONST | Words::VALUE | cx.program.memory_words(ty), "a local variable")?;
     check_layout(&cx.names, qualifiers, Sites::empty())?;
     ensure!(qualifiers.space.is_none(), name.span, "a local variable cannot have that storage");
-    let is_query = cx.program.class_of(cx.program.tree.types.innermost(ty)) == Some(Class::Query);
+    let is_query = cx.program.holds(ty, Class::Query);
     ensure!(
         is_query || !cx.program.is_opaque(ty),
         name.span,
@@ -255,11 +256,8 @@ fn declare_constant(
     mut constant: ir::Const,
 ) -> Result<()> {
     qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
-    check_layout(
-        &cx.names,
-        qualifiers,
-        if cx.names.is_global_scope() { Sites::CONSTANT } else { Sites::empty() },
-    )?;
+    let site = if cx.names.is_global_scope() { Sites::CONSTANT } else { Sites::empty() };
+    check_layout(&cx.names, qualifiers, site)?;
     check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, name.span)?;
     if let Some(id) = qualifiers.get(Id::Specialization) {
         let Some(default) = cx.program.tree.module.as_number(constant) else {
@@ -268,25 +266,13 @@ fn declare_constant(
         if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)? {
             return cx.define(name, Entity::Variable(earlier));
         }
-        let is_taken = cx
-            .program
-            .tree
-            .module
-            .specializations
-            .values()
-            .any(|it| it.id == Some(id) && !it.span.is_none());
+        let mut others = cx.program.tree.module.specializations.values();
+        let is_taken = others.any(|it| it.id == Some(id) && !it.span.is_none());
         ensure!(!is_taken, name.span, "another constant has the id {id}");
-        constant = cx.program.tree.module.specialization(
-            name.text.into(),
-            ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span },
-        );
+        constant = specialization(&mut cx.program, name, id, default);
     } else if !cx.program.tree.module.is_known(constant) {
-        cx.program
-            .tree
-            .module
-            .constant_names
-            .entry(constant)
-            .or_insert_with(|| name.text.into());
+        let names = &mut cx.program.tree.module.constant_names;
+        names.entry(constant).or_insert_with(|| name.text.into());
     }
     let variable = cx
         .program
@@ -334,10 +320,7 @@ pub fn initialize(
             span,
         )?;
     }
-    let target = program.mention(variable, span)?;
-    let assignment = program
-        .tree
-        .add(ExprKind::Assign(target, value), program.type_of(value), span)?;
-    program.tree.initializers.push(Stmt { kind: StmtKind::Expr(assignment), span });
+    let assignment = program.assignment(variable, value, span)?;
+    program.tree.initializers.push(assignment);
     Ok(())
 }

@@ -50,7 +50,7 @@ pub struct Modes {
     sizes: [Option<u32>; 3],
     size_ids: [Option<u32>; 3],
     specialized_sizes: [Option<Const>; 3],
-    pub(super) xfb_strides: [Option<u32>; 4],
+    xfb_strides: [Option<u32>; 4],
 }
 
 impl Modes {
@@ -118,10 +118,7 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::XfbBuffer => cx.interface.defaults.xfb_buffer = value,
             Id::PrimitiveCulling => cx
                 .program
-                .tree
-                .module
-                .capabilities
-                .push(spirv::Capability::RayTraversalPrimitiveCullingKHR),
+                .require_capability(spirv::Capability::RayTraversalPrimitiveCullingKHR),
             Id::LocalSize(axis) => {
                 ensure!(value > 0, span, "the size of a workgroup must be positive");
                 let earlier = cx.interface.modes.sizes[axis].replace(value);
@@ -130,15 +127,11 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::SpecializedSize(axis) => cx.interface.modes.size_ids[axis] = Some(value),
             Id::ShadingRate(axis) => {
                 cx.interface.modes.add(Mode::TileShadingRateQCOM);
-                for mode in cx
-                    .interface
-                    .modes
-                    .all
-                    .iter_mut()
-                    .filter(|it| it.kind == Mode::TileShadingRateQCOM)
-                {
-                    mode.words.resize(3, 1);
-                    mode.words[axis] = value;
+                for mode in &mut cx.interface.modes.all {
+                    if mode.kind == Mode::TileShadingRateQCOM {
+                        mode.words.resize(3, 1);
+                        mode.words[axis] = value;
+                    }
                 }
             }
             Id::Primitive(mode) => primitive_mode(&cx.dialect, &mut cx.interface, mode, space, span)?,

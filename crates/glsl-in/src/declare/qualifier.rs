@@ -51,17 +51,26 @@ bitflags::bitflags! {
         const PRECISION = Self::HIGHP.bits() | Self::MEDIUMP.bits() | Self::LOWP.bits();
         /// What any value may have.
         const VALUE = Self::PRECISION.bits() | Self::PRECISE.bits() | Self::NON_UNIFORM.bits();
-        const INTERPOLATION = 0x1f << 8;
-        const AUXILIARY = 7 << 13;
+        const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NOPERSPECTIVE.bits()
+            | Self::PER_VERTEX.bits() | Self::EXPLICIT.bits();
+        const AUXILIARY = Self::CENTROID.bits() | Self::SAMPLE.bits() | Self::PATCH.bits();
         /// What only inputs and outputs may have.
-        const INTERFACE = 0xfff << 8;
-        const MEMORY = 0x3f << 20;
+        const INTERFACE = Self::INTERPOLATION.bits() | Self::AUXILIARY.bits() | Self::INVARIANT.bits()
+            | Self::PER_PRIMITIVE.bits() | Self::PER_VIEW.bits() | Self::PER_TASK.bits();
+        const MEMORY = Self::READONLY.bits() | Self::WRITEONLY.bits() | Self::COHERENT.bits()
+            | Self::VOLATILE.bits() | Self::RESTRICT.bits() | Self::NONTEMPORAL.bits();
     }
 }
 
 impl Words {
     pub fn access(self) -> Access {
-        Access::from_bits_truncate((self.bits() >> 20 & 0x1f) as u8)
+        let mut access = Access::empty();
+        access.set(Access::READ_ONLY, self.contains(Self::READONLY));
+        access.set(Access::WRITE_ONLY, self.contains(Self::WRITEONLY));
+        access.set(Access::COHERENT, self.contains(Self::COHERENT));
+        access.set(Access::VOLATILE, self.contains(Self::VOLATILE));
+        access.set(Access::RESTRICT, self.contains(Self::RESTRICT));
+        access
     }
 }
 
@@ -173,12 +182,13 @@ impl Qualifiers {
 
     /// Refuses any other words on `what`.
     pub(super) fn permit(&self, words: Words, what: &str) -> Result<()> {
-        let extra = (self.words - words)
-            .iter_names()
-            .next()
-            .map(|(name, _)| name.to_ascii_lowercase().replace('_', ""));
-        ensure!(extra.is_none(), self.span, "{what} cannot be `{}`", extra.unwrap_or_default());
-        Ok(())
+        match (self.words - words).iter_names().next() {
+            Some((name, _)) => {
+                let word = name.to_ascii_lowercase().replace('_', "");
+                error(self.span, format!("{what} cannot be `{word}`"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Where a global with these qualifiers lives.
@@ -193,22 +203,28 @@ impl Qualifiers {
 
     pub(super) fn io(&self) -> Io {
         let has = |words| self.words.contains(words);
-        let interpolations = [
-            (Words::FLAT, Interpolation::Flat),
-            (Words::NOPERSPECTIVE, Interpolation::Linear),
-            (Words::PER_VERTEX, Interpolation::PerVertex),
-        ];
-        let samplings = [(Words::CENTROID, Sampling::Centroid), (Words::SAMPLE, Sampling::Sample)];
+        let interpolation = if has(Words::FLAT) {
+            Interpolation::Flat
+        } else if has(Words::NOPERSPECTIVE) {
+            Interpolation::Linear
+        } else if has(Words::PER_VERTEX) {
+            Interpolation::PerVertex
+        } else {
+            Interpolation::Perspective
+        };
+        let sampling = if has(Words::CENTROID) {
+            Sampling::Centroid
+        } else if has(Words::SAMPLE) {
+            Sampling::Sample
+        } else {
+            Sampling::Center
+        };
         Io {
             location: self.get(Id::Location),
             component: self.get(Id::Component),
             index: self.get(Id::Index),
-            interpolation: interpolations
-                .into_iter()
-                .find(|it| has(it.0))
-                .map(|it| it.1)
-                .unwrap_or_default(),
-            sampling: samplings.into_iter().find(|it| has(it.0)).map(|it| it.1).unwrap_or_default(),
+            interpolation,
+            sampling,
             invariant: has(Words::INVARIANT),
             patch: has(Words::PATCH),
             per_primitive: has(Words::PER_PRIMITIVE),

@@ -3,7 +3,7 @@
 use base::Result;
 use ir::{Layout, MatrixOrder, Packing, Space};
 use preprocess::Punctuation as P;
-use sema::{Field, ObjectType, Type};
+use sema::{Field, Type};
 
 use super::Qualifiers;
 use super::block::Member;
@@ -18,18 +18,11 @@ use crate::tokens::Identifier;
 /// `layout(buffer_reference) buffer Name;`. The layout is not known yet, so its references point to a word.
 pub fn parse_forward_reference(p: &mut Parser<'_, '_>) -> Result<()> {
     let name = p.identifier()?;
-    let block =
-        p.cx.program
-            .tree
-            .types
-            .declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
-    let lowered =
-        p.cx.program
-            .tree
-            .module
-            .types
-            .pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
-    let ty = p.cx.program.object(Class::Reference, Some(Type::Struct(block)), lowered);
+    let program = &mut p.cx.program;
+    let block = program.declare_struct(name.text, name.span);
+    let types = &mut program.tree.module.types;
+    let lowered = types.pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
+    let ty = program.object(Class::Reference, Some(Type::Struct(block)), lowered);
     p.cx.define(name, Entity::Type(ty))?;
     p.tokens.expect(P::Semicolon)
 }
@@ -46,12 +39,7 @@ pub fn declare_reference(
         _ => None,
     };
     let announced = announced.filter(|&id| !cx.program.tree.types.structs[id].is_complete);
-    let id = announced.unwrap_or_else(|| {
-        cx.program
-            .tree
-            .types
-            .declare_struct(&mut cx.program.tree.module, name.text.into(), name.span)
-    });
+    let id = announced.unwrap_or_else(|| cx.program.declare_struct(name.text, name.span));
     let block = complete_struct(&cx.dialect, &mut cx.program, &cx.interface, id, members, fields)?;
     let (packing, order) = block_packing(&cx.dialect, &cx.interface, Space::PhysicalStorageBuffer, qualifiers)?
         .unwrap_or((Packing::Std430, MatrixOrder::ColumnMajor));
@@ -64,12 +52,7 @@ pub fn declare_reference(
         .extent(pointee, layout)
         .next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
     let lowered = module.types.pointer(pointee, Space::PhysicalStorageBuffer, Some(layout));
-    let pointer = cx.program.tree.types.object(ObjectType {
-        class: Class::Reference as u32,
-        argument: Some(block),
-        count: 0,
-        lowered,
-    });
+    let pointer = cx.program.object(Class::Reference, Some(block), lowered);
     let stride = members.last().is_some_and(|it| !cx.program.is_unsized(it.ty)).then_some(size);
     cx.program.referents.insert(block, Referent { pointer, stride });
     if announced.is_some() {

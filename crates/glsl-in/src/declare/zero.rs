@@ -1,7 +1,7 @@
 //! Starts variables as zero, as WebGL does. One that is declared in a loop does so in each round.
 
 use base::{Result, Span};
-use sema::{Direction, Expr, ExprKind, Stmt, StmtKind, Storage, Type, Variable};
+use sema::{Direction, Expr, Stmt, Storage, Type, Variable};
 
 use crate::Client;
 use crate::context::Context;
@@ -12,13 +12,9 @@ pub fn start_value(cx: &mut Context<'_>, ty: Type, span: Span) -> Option<Expr> {
     if !(is_webgl || cx.options.zero_variables) || cx.program.lacks_length(ty) {
         return None;
     }
-    let tree = &mut cx.program.tree;
-    let lowered = tree.lower_type(ty);
-    if !tree.module.types.has_zero(lowered) {
-        return None;
-    }
-    let zero = tree.module.zero(lowered);
-    Some(tree.constant(zero, ty, span))
+    let lowered = cx.program.tree.lower_type(ty);
+    let has_zero = cx.program.tree.module.types.has_zero(lowered);
+    has_zero.then(|| cx.program.zero(ty, span))
 }
 
 /// The statements that give a function's `out` parameters their start values.
@@ -30,9 +26,7 @@ pub fn start_outputs(cx: &mut Context<'_>, parameters: &[Variable]) -> Result<Ve
         if matches!(data.storage, Storage::Parameter(Direction::Out))
             && let Some(zero) = start_value(cx, ty, span)
         {
-            let target = cx.program.mention(parameter, span)?;
-            let assignment = cx.program.tree.add(ExprKind::Assign(target, zero), ty, span)?;
-            statements.push(Stmt { kind: StmtKind::Expr(assignment), span });
+            statements.push(cx.program.assignment(parameter, zero, span)?);
         }
     }
     Ok(statements)

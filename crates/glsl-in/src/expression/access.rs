@@ -9,8 +9,7 @@ use crate::builtins::Action;
 use crate::builtins::cooperative::matrix_length;
 use crate::context::Context;
 use crate::declare::Words;
-use crate::dialect::Dialect;
-use crate::dialect::{NEVER, since, with};
+use crate::dialect::{Dialect, PACK_420, with};
 use crate::error::{ensure, error};
 use crate::expression::operator::address_arithmetic;
 use crate::interface::Interface;
@@ -264,7 +263,7 @@ pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
 pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, letters: &str, span: Span) -> Result<Expr> {
     let ty = program.type_of(whole);
     if ty.shape() == Shape::Scalar {
-        dialect.require(since(420, NEVER).or("ARB_shading_language_420pack"), "scalar.x", span)?;
+        dialect.require(PACK_420, "scalar.x", span)?;
     }
     let lanes = sema::swizzle(letters, &[b"xyzw", b"rgba", b"stpq"]);
     let lanes = lanes.filter(|lanes| lanes.iter().all(|lane| lane < ty.shape().count()));

@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use crate::builtins::built_in_call;
 use crate::context::Context;
-use crate::conversion::Rank;
-use crate::conversion::conversion_rank;
+use crate::conversion::{Rank, conversion_rank};
 use crate::declare::spirv_intrinsics::call_instruction;
 use crate::dialect::Dialect;
 use crate::error::{ensure, error};

@@ -7,8 +7,7 @@ use sema::{Arguments, Expr, ExprKind, Shape, Type};
 use crate::builtins::Action;
 use crate::builtins::cooperative::{convert_matrix, converts_matrix};
 use crate::conversion::convert;
-use crate::dialect::Dialect;
-use crate::dialect::with;
+use crate::dialect::{Dialect, with};
 use crate::error::{ensure, error};
 use crate::program::{Class, Program};
 
@@ -132,7 +131,7 @@ pub fn construct_aggregate(
             span,
             "an array whose length is specialized cannot be constructed"
         );
-        ty = program.tree.types.array(&mut program.tree.module, element, Some(length))?;
+        ty = program.array(element, Some(length))?;
     }
     let count = program.tree.types.part_count(ty).unwrap_or(0);
     ensure!(

@@ -4,8 +4,7 @@ use base::{Result, Span};
 use ir::{Number, Scalar};
 use sema::Expr;
 
-use crate::dialect::Dialect;
-use crate::dialect::{ALWAYS, since};
+use crate::dialect::{ALWAYS, Dialect, since};
 use crate::error::error;
 use crate::expression::access::apply_swizzle;
 use crate::keywords::{DOUBLE, sized_gate};

@@ -6,13 +6,13 @@ pub mod construct;
 pub mod literal;
 pub mod operator;
 
-use base::{Result, limits};
+use base::{Result, Span, limits};
 use preprocess::{Punctuation as P, TokenKind};
 use sema::{Arguments, Expr, ExprKind, Type, UpdateForm};
 
 use crate::builtins::variables::parse_built_in_value;
 use crate::conversion::convert;
-use crate::dialect::{NEVER, since};
+use crate::dialect::PACK_420;
 use crate::error::{ensure, error};
 use crate::expression::access::{apply_index, parse_member};
 use crate::expression::call::{function_argument, resolve_call};
@@ -285,12 +285,14 @@ pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
     }
     if p.cx.dialect.has("EXT_null_initializer") && !p.cx.program.lacks_length(ty) && p.tokens.eat(P::RightBrace) {
         ensure!(!p.cx.program.is_opaque(ty), span, "`{}` has no null value", p.cx.program.describe(ty));
-        let lowered = p.cx.program.tree.lower_type(ty);
-        let zero = p.cx.program.tree.module.zero(lowered);
-        return Ok(p.cx.program.tree.constant(zero, ty, span));
+        return Ok(p.cx.program.zero(ty, span));
     }
-    p.cx.dialect
-        .require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
+    p.cx.dialect.require(PACK_420, "{ ... }", span)?;
+    parse_list(p, ty, span)
+}
+
+/// What follows the `{` at `span` in an initializer.
+fn parse_list(p: &mut Parser<'_, '_>, ty: Type, span: Span) -> Result<Expr> {
     let is_long = p.cx.program.is_long_vector(ty);
     let count = if is_long {
         p.cx.program.scalar_count(ty)
@@ -309,10 +311,10 @@ pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
             "too many values for `{}`",
             p.cx.program.describe(ty)
         );
-        let part =
-            p.cx.program
-                .component_of(ty)
-                .map_or_else(|| p.cx.program.tree.types.part(ty, index), Type::of);
+        let part = match p.cx.program.component_of(ty) {
+            Some(component) => Type::of(component),
+            None => p.cx.program.tree.types.part(ty, index),
+        };
         parts.push(p.nested(&limits::EXPRESSION_DEPTH, |p| parse_initializer(p, part))?);
     }
     p.tokens.expect(P::RightBrace)?;

@@ -87,7 +87,7 @@ impl Program {
 
     /// A reference as a pointer that knows its block's layout.
     pub fn laid_out_reference(&mut self, reference: Expr) -> Result<Expr> {
-        let (ty, span): (Type, Span) = (self.type_of(reference), self.tree[reference].span);
+        let (ty, span) = (self.type_of(reference), self.tree[reference].span);
         match self.referent(ty) {
             Some(referent) if referent.pointer == ty => Ok(reference),
             Some(referent) => self.intrinsic(Action::Emit(Op::Bitcast), &[reference], referent.pointer, span),

@@ -1,12 +1,12 @@
 //! Makes types, answers questions about them, and spells them.
 
-use base::{Result, limits};
+use base::{Result, Span, limits};
 use ir::{ImageFormat, ImageType, OpaqueData, Scalar, TypeData};
-use sema::{Expr, ObjectType, Shape, Type};
+use sema::{Expr, ObjectType, Shape, StructId, Type};
 use smallvec::SmallVec;
-use spirv::Decoration;
 
 use crate::declare::Words;
+use crate::interface::is_per_view;
 use crate::program::Program;
 
 /// The [`ObjectType::class`] of each kind of object.
@@ -48,6 +48,26 @@ impl Program {
             .object(ObjectType { class: class as u32, argument, count: 0, lowered })
     }
 
+    /// Without a `length`, a later declaration or use must settle it.
+    pub fn array(&mut self, element: Type, length: Option<ir::Const>) -> Result<Type> {
+        self.tree.types.array(&mut self.tree.module, element, length)
+    }
+
+    /// A struct whose members are still to come.
+    pub fn declare_struct(&mut self, name: &str, span: Span) -> StructId {
+        self.tree.types.declare_struct(&mut self.tree.module, name.into(), span)
+    }
+
+    /// What a struct is in the IR.
+    pub fn lowered_struct(&mut self, id: StructId) -> &mut ir::StructData {
+        let lowered = self.tree.types.structs[id].lowered;
+        self.tree
+            .module
+            .types
+            .as_struct_mut(lowered)
+            .expect("a struct is lowered to one")
+    }
+
     pub fn handle(&mut self, data: TypeData) -> Type {
         let lowered = self.tree.module.types.intern(data);
         self.object(if data == TypeData::RayQuery { Class::Query } else { Class::Handle }, None, lowered)
@@ -55,6 +75,11 @@ impl Program {
 
     pub fn class_of(&self, ty: Type) -> Option<Class> {
         self.tree.types.as_object(ty).map(|object| Class::ALL[object.class as usize])
+    }
+
+    /// Whether `ty` is an object of that class, or arrays of them.
+    pub fn holds(&self, ty: Type, class: Class) -> bool {
+        self.class_of(self.tree.types.innermost(ty)) == Some(class)
     }
 
     /// The argument of an object of that class.
@@ -130,7 +155,7 @@ impl Program {
     pub fn with_innermost(&mut self, ty: Type, inner: Type) -> Result<Type> {
         let Some(array) = self.tree.types.as_array(ty) else { return Ok(inner) };
         let element = self.with_innermost(array.element, inner)?;
-        self.tree.types.array(&mut self.tree.module, element, array.length)
+        self.array(element, array.length)
     }
 
     /// `given`, if it is `ty` with the missing lengths filled in; otherwise `ty`.
@@ -158,11 +183,7 @@ impl Program {
 
     /// A buffer reference may have memory qualifiers wherever it is kept.
     pub fn memory_words(&self, ty: Type) -> Words {
-        if self.class_of(self.tree.types.innermost(ty)) == Some(Class::Reference) {
-            Words::MEMORY
-        } else {
-            Words::empty()
-        }
+        if self.holds(ty, Class::Reference) { Words::MEMORY } else { Words::empty() }
     }
 
     /// How many locations a value takes.
@@ -170,21 +191,23 @@ impl Program {
         let types = &self.tree.types;
         match ty {
             Type::Numeric(base, shape) => shape.extent().0 * (shape.extent().1 * base.scalar.bytes()).div_ceil(16),
-            Type::Array(_) => types
-                .part_count(ty)
-                .unwrap_or(1)
-                .max(1)
-                .saturating_mul(self.location_count(types.part(ty, 0))),
+            Type::Array(_) => {
+                let count = types.part_count(ty).unwrap_or(1).max(1);
+                count.saturating_mul(self.location_count(types.part(ty, 0)))
+            }
             Type::Struct(_) if types.summary(ty).leaves > limits::EXPANDED_PARTS.max => u32::MAX,
-            Type::Struct(_) => types
-                .fields(ty)
-                .iter()
-                .map(|field| match types.as_array(field.ty) {
-                    // All views share the same locations.
-                    Some(views) if field.decorations.iter().any(|it| it.kind == Decoration::PerViewNV) => views.element,
-                    _ => field.ty,
-                })
-                .fold(0, |sum, ty| self.location_count(ty).saturating_add(sum)),
+            Type::Struct(_) => {
+                let mut count = 0u32;
+                for field in types.fields(ty) {
+                    let placed = match types.as_array(field.ty) {
+                        // All views share the same locations.
+                        Some(views) if is_per_view(&field.decorations) => views.element,
+                        _ => field.ty,
+                    };
+                    count = count.saturating_add(self.location_count(placed));
+                }
+                count
+            }
             _ => 1,
         }
     }

@@ -1,11 +1,11 @@
 //! Makes expressions, evaluates constants, and follows an access to its variable.
 
 use base::{Result, Span};
-use ir::{Access, Op, Scalar};
-use sema::{Expr, ExprKind, Shape, Type, Variable};
-use spirv::Decoration;
+use ir::{Access, ConstKind, Op, Scalar};
+use sema::{Expr, ExprKind, Shape, Stmt, StmtKind, Type, Variable};
 
 use crate::builtins::Action;
+use crate::declare::block::MEMORY_DECORATIONS;
 use crate::error::{ensure, error};
 use crate::program::Program;
 
@@ -14,7 +14,7 @@ impl Program {
         self.tree[expr].ty
     }
 
-    pub fn mention(&mut self, variable: Variable, span: base::Span) -> Result<Expr> {
+    pub fn mention(&mut self, variable: Variable, span: Span) -> Result<Expr> {
         self.tree
             .add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
     }
@@ -27,6 +27,20 @@ impl Program {
         let row = self.intrinsics.add(action);
         self.tree
             .add_with(ExprKind::Intrinsic(row, arguments.into()), ty, span, action.purity())
+    }
+
+    /// The value of `ty` in which every scalar is zero.
+    pub fn zero(&mut self, ty: Type, span: Span) -> Expr {
+        let lowered = self.tree.lower_type(ty);
+        let zero = self.tree.module.zero(lowered);
+        self.tree.constant(zero, ty, span)
+    }
+
+    /// A statement that stores `value` in `variable`, whether or not the shader itself may.
+    pub fn assignment(&mut self, variable: Variable, value: Expr, span: Span) -> Result<Stmt> {
+        let target = self.mention(variable, span)?;
+        let assignment = self.tree.add(ExprKind::Assign(target, value), self.type_of(value), span)?;
+        Ok(Stmt { kind: StmtKind::Expr(assignment), span })
     }
 
     /// Converts as a constructor does.
@@ -81,9 +95,17 @@ impl Program {
     /// Whether `expr` is a constant of which every scalar is zero.
     pub fn is_zero(&mut self, expr: Expr) -> bool {
         let Some(constant) = self.evaluate(expr) else { return false };
-        let module = &mut self.tree.module;
-        let ty = module[constant].ty;
-        module.types.has_zero(ty) && constant == module.zero(ty)
+        let mut pending = vec![constant];
+        let mut seen = base::HashSet::default();
+        while let Some(next) = pending.pop() {
+            match &self.tree.module[next].kind {
+                ConstKind::Zero => {}
+                ConstKind::Number(number) if number.bits() == 0 => {}
+                ConstKind::Composite(parts) => pending.extend(parts.iter().filter(|&&part| seen.insert(part))),
+                _ => return false,
+            }
+        }
+        true
     }
 
     pub fn known_u32(&mut self, expr: Expr) -> Result<u32> {
@@ -119,13 +141,9 @@ impl Program {
                 ExprKind::Variable(variable) => access |= self.traits[variable].words.access(),
                 ExprKind::Field(whole, index) => {
                     let field = &self.tree.types.fields(self.type_of(whole))[index as usize];
-                    for decoration in &field.decorations {
-                        match decoration.kind {
-                            Decoration::NonWritable => access |= Access::READ_ONLY,
-                            Decoration::NonReadable => access |= Access::WRITE_ONLY,
-                            Decoration::Coherent => access |= Access::COHERENT,
-                            Decoration::Volatile => access |= Access::VOLATILE,
-                            _ => {}
+                    for (flag, decoration) in MEMORY_DECORATIONS {
+                        if field.decorations.iter().any(|it| it.kind == decoration) {
+                            access |= flag;
                         }
                     }
                 }

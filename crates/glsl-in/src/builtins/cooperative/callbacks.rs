@@ -25,21 +25,14 @@ impl Callback {
         let Some(function) = named_function(&tree[argument]) else {
             return error(span, "expected the name of a function");
         };
-        let parameters = tree.functions[function]
-            .parameters
-            .iter()
-            .map(|&parameter| &tree.variables[parameter]);
-        let only_reads = parameters
-            .clone()
-            .all(|data| data.direction() == Direction::In && data.is_const);
-        ensure!(only_reads, span, "all parameters of this function must be `const in`");
-        Ok(
-            Self {
-                parameters: parameters.map(|data| data.ty).collect(),
-                result: tree.functions[function].result,
-                span,
-            },
-        )
+        let mut parameters = Vec::new();
+        for &parameter in &tree.functions[function].parameters {
+            let data = &tree.variables[parameter];
+            let only_reads = data.direction() == Direction::In && data.is_const;
+            ensure!(only_reads, span, "all parameters of this function must be `const in`");
+            parameters.push(data.ty);
+        }
+        Ok(Self { parameters, result: tree.functions[function].result, span })
     }
 }
 

@@ -24,13 +24,8 @@ pub fn size(cx: &mut Context<'_>, _: &str, arguments: &[Expr], span: Span) -> Re
     let Some((_, rank)) = tensor_given(&cx.program, tensor) else { return Ok(None) };
     let dimension = convert(&cx.dialect, &mut cx.program, dimension, Type::U32)?;
     let constant = cx.program.constant(dimension)?;
-    let exists = cx
-        .program
-        .tree
-        .module
-        .as_u32(constant)
-        .zip(rank)
-        .is_none_or(|(known, rank)| known < rank);
+    let known = cx.program.tree.module.as_u32(constant);
+    let exists = known.zip(rank).is_none_or(|(known, rank)| known < rank);
     ensure!(exists, span, "the tensor has no such dimension");
     RawCall::new(S::TensorQuerySizeARM, &[tensor, dimension])
         .giving(&mut cx.program, Type::U32, span)

@@ -15,18 +15,16 @@ use crate::tokens::Identifier;
 
 /// `gl_TextureFootprint2DNV` or `gl_TextureFootprint3DNV`.
 pub fn footprint_type(program: &mut Program, dimensions: u32) -> Result<Type> {
-    let slot = &mut program.footprints[dimensions as usize - 2];
-    if let Some(ty) = *slot {
+    let slot = dimensions as usize - 2;
+    if let Some(ty) = program.footprints[slot] {
         return Ok(ty);
     }
-    let tree = &mut program.tree;
-    let id =
-        tree.types
-            .declare_struct(&mut tree.module, format!("gl_TextureFootprint{dimensions}DNV").into(), Span::NONE);
+    let id = program.declare_struct(&format!("gl_TextureFootprint{dimensions}DNV"), Span::NONE);
     let fields = [("anchor", dimensions), ("offset", dimensions), ("mask", 2), ("lod", 1), ("granularity", 1)]
         .map(|(name, lanes)| Field::new(name, Type::vector(Scalar::U32, lanes), Span::NONE));
-    tree.types.complete(&mut tree.module, id, fields.into())?;
-    Ok(*slot.insert(Type::Struct(id)))
+    program.tree.types.complete(&mut program.tree.module, id, fields.into())?;
+    program.footprints[slot] = Some(Type::Struct(id));
+    Ok(Type::Struct(id))
 }
 
 /// `None` if `name` is none of these functions.

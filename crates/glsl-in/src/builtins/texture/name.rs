@@ -25,7 +25,8 @@ bitflags::bitflags! {
     }
 }
 
-pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
+/// `None` if no function on textures or images has that name.
+pub fn parse(name: &str) -> Option<(ImageOp, Form, Gate)> {
     let size = since(420, 310).or("ARB_shader_image_size");
     let samples = since(450, NEVER).or("ARB_shader_texture_image_samples");
     let lod = with("AMD_shader_image_load_store_lod");
@@ -50,46 +51,55 @@ pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
         "subpassLoad" => (ImageOp::Read, Form::IMAGE | Form::SUBPASS, ALWAYS),
         "fragmentFetchAMD" => (ImageOp::Read, Form::FRAGMENT, fragment),
         "fragmentMaskFetchAMD" => (ImageOp::Read, Form::FRAGMENT | Form::MASK, fragment),
-        _ => {
-            let name = &mut name;
-            let mut form = if take(name, "sparseT") { Form::SPARSE } else { Form::empty() };
-            let is_shadow = take(name, "shadow");
-            if !is_shadow && form != Form::SPARSE && !take(name, "t") {
-                return None;
-            }
-            let (op, gate) = if take(name, "exelFetch") {
-                (ImageOp::Read, since(130, 300))
-            } else if take(name, "extureGather") {
-                (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5"))
-            } else if is_shadow || take(name, "exture") {
-                (ImageOp::Sample, since(130, 300))
-            } else {
-                return None;
-            };
-            form.set(Form::OLD, ["1D", "2DRect", "2D", "3D", "Cube"].iter().any(|dim| take(name, dim)));
-            for (word, flag) in ["Proj", "Lod", "Grad", "Offsets", "Offset", "Clamp"]
-                .into_iter()
-                .zip(Form::all())
-            {
-                form.set(flag, take(name, word));
-            }
-            let gate = match (*name, op) {
-                _ if form.contains(Form::LOD | Form::GRAD) || form.contains(Form::OFFSETS) && op != ImageOp::Gather => {
-                    return None;
-                }
-                ("" | "EXT" | "ARB", ImageOp::Sample) if form.contains(Form::OLD) => ALWAYS,
-                ("AMD", ImageOp::Gather) if form.contains(Form::LOD) => with("AMD_texture_gather_bias_lod"),
-                (_, ImageOp::Gather | ImageOp::Read)
-                    if form.intersects(Form::PROJ | Form::LOD | Form::GRAD | Form::CLAMP) =>
-                {
-                    return None;
-                }
-                ("ARB", _) if form.contains(Form::CLAMP) => with("ARB_sparse_texture_clamp"),
-                ("ARB", _) if form.contains(Form::SPARSE) => with("ARB_sparse_texture2"),
-                ("", _) if !is_shadow && !form.intersects(Form::SPARSE | Form::CLAMP) => gate,
-                _ => return None,
-            };
-            (op, form, gate)
-        }
+        _ => return parse_by_parts(name),
     })
+}
+
+/// The words that may follow a stem, in their order.
+const SUFFIXES: [(&str, Form); 6] = [
+    ("Proj", Form::PROJ),
+    ("Lod", Form::LOD),
+    ("Grad", Form::GRAD),
+    ("Offsets", Form::OFFSETS),
+    ("Offset", Form::OFFSET),
+    ("Clamp", Form::CLAMP),
+];
+
+/// The functions that sample, fetch and gather: a stem, an old function's dimensions, suffixes, and a vendor.
+fn parse_by_parts(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
+    let name = &mut name;
+    // `sparse` makes a capital of the stem's first letter, so that is taken by itself.
+    let mut form = if take(name, "sparseT") { Form::SPARSE } else { Form::empty() };
+    let is_shadow = take(name, "shadow");
+    if !is_shadow && form != Form::SPARSE && !take(name, "t") {
+        return None;
+    }
+    let (op, gate) = if take(name, "exelFetch") {
+        (ImageOp::Read, since(130, 300))
+    } else if take(name, "extureGather") {
+        (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5"))
+    } else if is_shadow || take(name, "exture") {
+        (ImageOp::Sample, since(130, 300))
+    } else {
+        return None;
+    };
+    form.set(Form::OLD, ["1D", "2DRect", "2D", "3D", "Cube"].iter().any(|dim| take(name, dim)));
+    for (word, flag) in SUFFIXES {
+        form.set(flag, take(name, word));
+    }
+    let gate = match (*name, op) {
+        _ if form.contains(Form::LOD | Form::GRAD) || form.contains(Form::OFFSETS) && op != ImageOp::Gather => {
+            return None;
+        }
+        ("" | "EXT" | "ARB", ImageOp::Sample) if form.contains(Form::OLD) => ALWAYS,
+        ("AMD", ImageOp::Gather) if form.contains(Form::LOD) => with("AMD_texture_gather_bias_lod"),
+        (_, ImageOp::Gather | ImageOp::Read) if form.intersects(Form::PROJ | Form::LOD | Form::GRAD | Form::CLAMP) => {
+            return None;
+        }
+        ("ARB", _) if form.contains(Form::CLAMP) => with("ARB_sparse_texture_clamp"),
+        ("ARB", _) if form.contains(Form::SPARSE) => with("ARB_sparse_texture2"),
+        ("", _) if !is_shadow && !form.intersects(Form::SPARSE | Form::CLAMP) => gate,
+        _ => return None,
+    };
+    Some((op, form, gate))
 }
