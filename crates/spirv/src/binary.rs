@@ -24,23 +24,23 @@ impl Version {
 
     /// The newest version that an environment takes, named as for `--target-env`: `vulkan1.2`, `spv1.4`, `opengl4.5`.
     pub fn of_environment(name: &str) -> Option<Version> {
-        Some(
-            match name
-                .strip_suffix("embedded")
-                .filter(|name| name.starts_with("opencl"))
-                .unwrap_or(name)
-            {
-                "spv1.0" | "vulkan1.0" | "opencl1.2" | "opencl2.0" | "opencl2.1" => Self::V1_0,
-                "opengl4.0" | "opengl4.1" | "opengl4.2" | "opengl4.3" | "opengl4.5" => Self::V1_0,
-                "spv1.1" => Self::V1_1,
-                "spv1.2" | "opencl2.2" => Self::V1_2,
-                "spv1.3" | "vulkan1.1" => Self::V1_3,
-                "spv1.4" | "vulkan1.1spv1.4" => Self::V1_4,
-                "spv1.5" | "vulkan1.2" => Self::V1_5,
-                "spv1.6" | "vulkan1.3" | "vulkan1.4" => Self::V1_6,
-                _ => return None,
-            },
-        )
+        // OpenCL's embedded profiles take the same versions as its full ones.
+        let name = if name.starts_with("opencl") {
+            name.strip_suffix("embedded").unwrap_or(name)
+        } else {
+            name
+        };
+        Some(match name {
+            "spv1.0" | "vulkan1.0" | "opencl1.2" | "opencl2.0" | "opencl2.1" => Self::V1_0,
+            "opengl4.0" | "opengl4.1" | "opengl4.2" | "opengl4.3" | "opengl4.5" => Self::V1_0,
+            "spv1.1" => Self::V1_1,
+            "spv1.2" | "opencl2.2" => Self::V1_2,
+            "spv1.3" | "vulkan1.1" => Self::V1_3,
+            "spv1.4" | "vulkan1.1spv1.4" => Self::V1_4,
+            "spv1.5" | "vulkan1.2" => Self::V1_5,
+            "spv1.6" | "vulkan1.3" | "vulkan1.4" => Self::V1_6,
+            _ => return None,
+        })
     }
 
     pub fn word(self) -> u32 {

@@ -122,9 +122,10 @@ impl Op {
             }
             places
         };
-        PLACES
-            .get(self.0 as usize)
-            .map_or_else(|| numbered(INSTRUCTIONS, self.0), |&at| INSTRUCTIONS.get(usize::from(at)))
+        match PLACES.get(self.0 as usize) {
+            Some(&place) => INSTRUCTIONS.get(usize::from(place)),
+            None => numbered(INSTRUCTIONS, self.0),
+        }
     }
 
     /// The instruction called `name`, with its `Op`.
@@ -211,16 +212,14 @@ pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, entry: Option<&Entry>, numb
 }
 
 fn numbered(entries: &'static [Entry], number: u32) -> Option<&'static Entry> {
-    let search = || {
-        entries
-            .binary_search_by_key(&number, |entry| entry.number)
-            .ok()
-            .map(|index| &entries[index])
-    };
-    entries
-        .get(number as usize)
-        .filter(|entry| entry.number == number)
-        .or_else(search)
+    // Most lists count from 0 without a gap.
+    if let Some(entry) = entries.get(number as usize)
+        && entry.number == number
+    {
+        return Some(entry);
+    }
+    let index = entries.binary_search_by_key(&number, |entry| entry.number).ok()?;
+    Some(&entries[index])
 }
 
 /// The words in which the generated tables are written.

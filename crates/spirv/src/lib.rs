@@ -11,6 +11,6 @@ mod text;
 
 pub use binary::{Header, Instruction, Instructions, MAGIC, Module, Version, is_binary, push_string, read_string};
 pub use generated::enums::*;
-pub use operands::{Operand, OperandReader};
+pub use operands::{Operand, OperandReader, flags};
 pub use strip::{Strip, strip};
 pub use text::{AssembleOptions, DisassembleOptions, assemble, disassemble, listing};

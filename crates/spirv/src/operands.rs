@@ -13,6 +13,13 @@ pub struct Operand<'a> {
     pub words: &'a [u32],
 }
 
+/// The flags of a mask, lowest first, which is the order of their operands.
+pub fn flags(mask: u32) -> impl Iterator<Item = u32> {
+    (0..u32::BITS - mask.leading_zeros())
+        .map(move |bit| mask & 1 << bit)
+        .filter(|&flag| flag != 0)
+}
+
 /// Reads operands off the front of some words.
 pub struct OperandReader<'a, 'o> {
     pub words: &'a [u32],
@@ -68,7 +75,7 @@ impl<'a> OperandReader<'a, '_> {
         match kind.table().category {
             Category::ValueEnum => self.read_slots(enumerant(words[0])?.operands(), owner),
             Category::BitEnum => {
-                for flag in (0..32).map(|bit| words[0] & 1 << bit).filter(|&flag| flag != 0) {
+                for flag in flags(words[0]) {
                     self.read_slots(enumerant(flag)?.operands(), owner)?;
                 }
                 Ok(())

@@ -166,7 +166,7 @@ impl Writer<'_> {
     pub fn debug_place(&mut self, span: Span) -> [Id; 3] {
         let first = self.sources.files().next().map_or("", |(_, file)| &file.name);
         let sources = self.sources;
-        let mut place = self.sources.locate(span);
+        let mut place = sources.locate(span);
         // A place in a file whose text the module holds must lie in that text, whatever `#line` says.
         if let Some((said, written)) = place.as_ref().zip(sources.locate_as_written(span))
             && said.line != written.line

@@ -1,7 +1,7 @@
 //! Functions, and their nested regions as basic blocks.
 
 use base::{HashMap, SideTable};
-use ir::{Block, Case, Flags, Function, FunctionId, Inst, Layout, Local, Op, Space, Type, Value};
+use ir::{Block, Case, Flags, Function, FunctionId, Inst, Layout, Local, Op, Type, Value};
 use spirv::{Decoration as D, FunctionControl, Op as S, Version};
 
 use super::phis::{Join, Phis};
@@ -58,11 +58,7 @@ fn write_head(w: &mut Writer<'_>, id: Id, function: &Function) -> Vec<Id> {
         w.name(id, &parameter.name);
         w.computes_with(parameter.ty);
         w.address_aliasing(id, parameter.ty, [D::Aliased, D::Restrict], &[]);
-        if w.module
-            .types
-            .as_pointer(parameter.ty)
-            .is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
-        {
+        if w.module.types.is_logical_pointer(parameter.ty) {
             w.address_aliasing(id, w.module.types.pointee(parameter.ty), [D::AliasedPointer, D::RestrictPointer], &[]);
         }
         parameters.push(id);
@@ -174,18 +170,14 @@ impl Emitter<'_, '_> {
 
     /// Notes that the open block branches to `join`.
     fn edge(&self, join: &mut Join) -> Id {
-        join.edges
-            .extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
-        join.label
+        join.add_edge(self.label, &self.phis)
     }
 
     /// Notes that the open block takes `exit`, and returns the label that it leads to.
     fn take(&mut self, exit: Op) -> Id {
         let found = self.exits.iter_mut().rfind(|(op, _)| *op == exit);
         let (_, join) = found.expect("an exit names an enclosing construct");
-        join.edges
-            .extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
-        join.label
+        join.add_edge(self.label, &self.phis)
     }
 
     fn close_into(&mut self, join: &mut Join) {
@@ -417,16 +409,13 @@ impl Emitter<'_, '_> {
             let value = self.or_undefined(self.phis.values[local], local);
             self.phis.complete(phi, value, self.label.unwrap_or(0));
         }
-        match function[continuing]
-            .last()
-            .filter(|&&last| is_reached && function[last].op == Op::BreakIf)
-        {
-            Some(&last) => {
+        match function[continuing].last() {
+            Some(&last) if is_reached && function[last].op == Op::BreakIf => {
                 let taken = self.take(Op::Break(inst));
                 let operands = self.test(last, taken, header);
                 self.terminate(S::BranchConditional, &operands);
             }
-            None => self.terminate(S::Branch, &[header]),
+            _ => self.terminate(S::Branch, &[header]),
         }
         if let Some((_, merge)) = self.exits.pop() {
             self.merge(&merge);

@@ -175,12 +175,8 @@ impl Emitter<'_, '_> {
                 self.w.decorate(&[id], D::NoContraction, &[]);
             }
         }
-        if data.attributes.flags.contains(Flags::RELAXED)
-            && data
-                .ty
-                .scalar()
-                .is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
-        {
+        let is_word = |scalar: Scalar| scalar.bits() == 32 && scalar != Scalar::Bool;
+        if data.attributes.flags.contains(Flags::RELAXED) && data.ty.scalar().is_some_and(is_word) {
             self.w.decorate(&[id], D::RelaxedPrecision, &[]);
         }
         // spirv-val counts a name as a use, which the storage capabilities do not allow of a narrow value.
@@ -202,11 +198,10 @@ impl Emitter<'_, '_> {
         let is_marked = |value: &Value| value.as_inst().is_some_and(|source| self.non_uniform[source]);
         let spreads = match data.op {
             Op::NonUniform => true,
-            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => liveness::path(function, inst)
-                .1
-                .iter()
-                .flat_map(|&step| function.operands(step))
-                .any(is_marked),
+            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => {
+                let (_, steps) = liveness::path(function, inst);
+                steps.iter().flat_map(|&step| function.operands(step)).any(is_marked)
+            }
             Op::Load | Op::Combine | Op::ImageOf | Op::TexelPointer => {
                 data.ty.scalar().is_none() && operands.iter().take(2).any(is_marked)
             }
@@ -289,12 +284,7 @@ impl Emitter<'_, '_> {
             Op::NonUniform => S::CopyObject,
             // A texel buffer has the same type with a sampler as without.
             Op::Combine | Op::ImageOf
-                if self
-                    .w
-                    .module
-                    .types
-                    .as_image(ty)
-                    .is_some_and(|image| image.dim == ir::Dim::Buffer) =>
+                if let Some(ir::ImageType { dim: ir::Dim::Buffer, .. }) = self.w.module.types.as_image(ty) =>
             {
                 return self.emit(S::CopyObject, ty, &words[..1]);
             }
@@ -475,7 +465,7 @@ impl Emitter<'_, '_> {
         for operand in &operands {
             let (kind, word) = (operand.kind, operand.words[0]);
             if kind.table().category == spirv::grammar::Category::BitEnum {
-                for flag in (0..32).map(|bit| word & 1 << bit).filter(|&flag| flag != 0) {
+                for flag in spirv::flags(word) {
                     self.w.requirements.entry(kind.enumerant(flag));
                 }
             } else {

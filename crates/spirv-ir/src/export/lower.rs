@@ -139,7 +139,7 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
     let ty = b.function[inst].ty;
     let operands = b.function.copy_operands(inst);
     let first = operands[0];
-    let from = b.type_of(operands[0]);
+    let from = b.type_of(first);
     Ok(Rewrite::Replace(match op {
         Op::MulHigh => {
             let is_signed = b.module.types.scalar(ty).is_some_and(Scalar::is_signed);
@@ -194,7 +194,7 @@ fn bits_by_lanes(b: &mut Builder<'_>, op: Op, operands: &[Value], length: ir::Co
 /// Spells a dot product, a sign, a conversion or a selection in simpler operations of the IR.
 fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
     let first = operands[0];
-    let from = b.type_of(operands[0]);
+    let from = b.type_of(first);
     let scalar = b.module.types.scalar(ty).unwrap_or(Scalar::U32);
     match op {
         Op::Dot => {

@@ -29,16 +29,7 @@ impl Emitter<'_, '_> {
                     layout = layout.map(|layout| self.w.module.layouts.part(layout, index));
                     index
                 }
-                // A negative index is undefined when it runs, but invalid when it is a constant.
-                _ if self
-                    .w
-                    .module
-                    .as_number(function.operands(step)[1])
-                    .is_some_and(|index| index.to_integer() < 0) =>
-                {
-                    self.w.u32(0)
-                }
-                _ => self.value(function.operands(step)[1]),
+                _ => self.index(function.operands(step)[1]),
             });
         }
         if !matches!(function[inst].op, Op::Extract(_)) {
@@ -57,6 +48,14 @@ impl Emitter<'_, '_> {
         let type_id = self.w.laid_out(ty, layout);
         let id = self.push(S::CompositeExtract, type_id, &words);
         self.settle(inst, id, layout)
+    }
+
+    /// A negative index is undefined when it runs, but invalid when it is a constant.
+    fn index(&mut self, index: Value) -> Id {
+        match self.w.module.as_number(index) {
+            Some(known) if known.to_integer() < 0 => self.w.u32(0),
+            _ => self.value(index),
+        }
     }
 
     /// Qualcomm's filters want their marks on the pointer that a texture is loaded from, even in an array.

@@ -20,6 +20,16 @@ pub struct Join {
     pub edges: Vec<(Id, Vec<Id>)>,
 }
 
+impl Join {
+    /// Notes a branch from the block `from`, if one is open, and gives the label that it leads to.
+    pub fn add_edge(&mut self, from: Option<Id>, phis: &Phis) -> Id {
+        if let Some(from) = from {
+            self.edges.push((from, phis.snapshot(&self.locals)));
+        }
+        self.label
+    }
+}
+
 struct Phi {
     /// Where in the function's code it goes.
     position: usize,
@@ -117,7 +127,10 @@ impl Phis {
     pub fn splice(mut self, code: &[u32], out: &mut Section) -> Vec<Local> {
         let mut is_needed = vec![false; self.phis.len()];
         while let Some(id) = self.read.pop() {
-            if let Some(index) = self.find(id).filter(|&index| !std::mem::replace(&mut is_needed[index], true)) {
+            if let Some(index) = self.find(id)
+                && !is_needed[index]
+            {
+                is_needed[index] = true;
                 self.read.extend(self.phis[index].incoming.iter().step_by(2));
             }
         }

@@ -56,8 +56,12 @@ pub struct Shortfall {
 
 impl Shortfall {
     pub fn into_error(self, target: Version) -> Diagnostic {
-        let environment =
-            ["vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"][usize::from(self.version.minor.clamp(3, 6) - 3)];
+        let environment = match self.version.minor {
+            ..=3 => "vulkan1.1",
+            4 => "vulkan1.1spv1.4",
+            5 => "vulkan1.2",
+            _ => "vulkan1.3",
+        };
         let what = match ir::feature_of(&self.what) {
             Some(feature) if self.span != Span::NONE => format!("this {feature} operation"),
             _ => self.what.to_string(),
@@ -209,25 +213,19 @@ impl Requirements {
                 (None, _) => {}
             }
         }
-        if let Some(&(name, version)) = LATE_EXTENSIONS
-            .iter()
-            .find(|&&(name, first)| first > version && self.has_extension(name))
-        {
-            return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
+        for (name, first) in LATE_EXTENSIONS {
+            if first > version && self.has_extension(name) {
+                return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version: first }));
+            }
         }
-        if let Some(extension) = self.extensions[self.named_extensions..]
-            .iter()
-            .find(|name| !is_allowed(name, options))
-        {
-            return Err(Diagnostic::error(
-                self.first_need(extension),
-                format!("the shader needs {extension}, which is not among the allowed extensions"),
-            ));
+        for extension in &self.extensions[self.named_extensions..] {
+            if !is_allowed(extension, options) {
+                let message = format!("the shader needs {extension}, which is not among the allowed extensions");
+                return Err(Diagnostic::error(self.first_need(extension), message));
+            }
         }
-        Ok(Ok(Declarations {
-            capabilities: self.capabilities.clone(),
-            extensions: self.extensions.clone(),
-        }))
+        let capabilities = self.capabilities.clone();
+        Ok(Ok(Declarations { capabilities, extensions: self.extensions.clone() }))
     }
 }
 

@@ -11,6 +11,10 @@ use super::instruction::Words;
 use super::{Id, Writer};
 use crate::opcodes::ENCODINGS;
 
+/// What it takes to compute with each narrow scalar.
+const NARROW_ARITHMETIC: [([Scalar; 2], C); 3] =
+    [([Scalar::I8, Scalar::U8], C::Int8), ([Scalar::I16, Scalar::U16], C::Int16), ([Scalar::F16; 2], C::Float16)];
+
 /// The types that have been declared.
 pub struct TypeIds {
     logical: SideTable<Type, Id>,
@@ -208,16 +212,9 @@ impl Writer<'_> {
     #[inline]
     pub fn computes_with(&mut self, ty: Type) {
         if self.types.has_narrow || ty.scalar().is_some_and(|scalar| scalar.bits() < 32) {
-            for (scalars, capability) in [
-                ([Scalar::I8, Scalar::U8], C::Int8),
-                ([Scalar::I16, Scalar::U16], C::Int16),
-                ([Scalar::F16; 2], C::Float16),
-            ] {
-                if self
-                    .module
-                    .types
-                    .contains(ty, |part| part.scalar().is_some_and(|scalar| scalars.contains(&scalar)))
-                {
+            for (scalars, capability) in NARROW_ARITHMETIC {
+                let is_one = |part: Type| part.scalar().is_some_and(|scalar| scalars.contains(&scalar));
+                if self.module.types.contains(ty, is_one) {
                     self.requirements.capability(capability);
                 }
             }

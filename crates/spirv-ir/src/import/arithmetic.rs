@@ -171,12 +171,14 @@ impl Reader<'_, '_, '_> {
         let from = self.b.type_of(value);
         let address = Type::of(Scalar::U64);
         match (self.b.module.types.scalar(from), self.b.module.types.scalar(ty)) {
-            (Some(_), None) if from.is_scalar() => self
-                .coerce(value, address)
-                .and_then(|integer| self.checked(Op::Bitcast, ty, &[integer])),
-            (None, Some(_)) if ty.is_scalar() => self
-                .checked(Op::Bitcast, address, &[value])
-                .and_then(|integer| self.coerce(integer, ty)),
+            (Some(_), None) if from.is_scalar() => {
+                let integer = self.coerce(value, address)?;
+                self.checked(Op::Bitcast, ty, &[integer])
+            }
+            (None, Some(_)) if ty.is_scalar() => {
+                let integer = self.checked(Op::Bitcast, address, &[value])?;
+                self.coerce(integer, ty)
+            }
             _ => self.checked(Op::Bitcast, ty, &[value]),
         }
     }
@@ -275,11 +277,8 @@ impl Reader<'_, '_, '_> {
 
     /// `None` if `op` is no subgroup operation that the IR has.
     fn subgroup(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
-        let (op, class, words) = match (
-            opcodes::subgroup_operation_of(Opcode::Core(op)),
-            opcodes::combiner_of(Opcode::Core(op)),
-            words,
-        ) {
+        let code = Opcode::Core(op);
+        let (op, class, words) = match (opcodes::subgroup_operation_of(code), opcodes::combiner_of(code), words) {
             (Some((op, class)), _, [scope, rest @ ..]) if self.scope(*scope)? == Scope::Subgroup => (op, class, rest),
             (_, Some((combiner, class)), &[_, scan @ 0..=3, ref rest @ ..]) => {
                 (Op::Subgroup(combiner, scan_of(scan)?), class, rest)

@@ -432,16 +432,10 @@ impl Declarer<'_, '_> {
             return Err(malformed(format!("%{id} is defined twice")));
         }
         let mut parameters = Vec::new();
-        for parameter in text
-            .rest
-            .clone()
-            .take_while(|next| !matches!(next.op, Op::Label | Op::FunctionEnd))
-        {
-            if parameter.op == Op::FunctionParameter {
-                let [ty, id] = split(parameter.operands)?.0;
-                let relaxed = self.index.marks(id).flags.contains(Flags::RELAXED);
-                parameters.push(Parameter { name: self.index.name(id, WHOLE), ty: self.ids.ty(ty)?, relaxed });
-            }
+        for parameter in text.parameters() {
+            let [ty, id] = split(parameter.operands)?.0;
+            let relaxed = self.index.marks(id).flags.contains(Flags::RELAXED);
+            parameters.push(Parameter { name: self.index.name(id, WHOLE), ty: self.ids.ty(ty)?, relaxed });
         }
         // glslang appends a mangled signature to the name.
         let name = self.index.name(id, WHOLE);

@@ -8,6 +8,15 @@ use super::instruction::Reader;
 use super::{malformed, split};
 use crate::opcodes::{IMAGE_OPCODES, ImageOpcode};
 
+/// The builder trusts that a coordinate or a texel is a scalar or a vector.
+fn check_lanes(ty: Type) -> Result<()> {
+    if ty.is_scalar() || ty.is_vector() { Ok(()) } else { Err(wrong_lanes()) }
+}
+
+fn wrong_lanes() -> base::Diagnostic {
+    malformed("a coordinate or texel has the wrong type")
+}
+
 impl Reader<'_, '_, '_> {
     /// `None` if `op` is no image instruction.
     pub fn image(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
@@ -49,13 +58,11 @@ impl Reader<'_, '_, '_> {
             _ if row.mask.contains(ImageMask::REFERENCE) => operands.reference = next(self)?,
             ImageOp::Gather => operands.component = next(self)?,
             ImageOp::Write => {
-                let texel = next(self)?
-                    .map(|texel| self.resize(texel, self.b.type_of(texel).lanes()))
-                    .transpose()?;
-                let texel = texel.map(|texel| self.b.texel(texel));
-                operands.texel = texel
-                    .map(|texel| self.coerce(texel, Type::vector(image.scalar, 4)))
-                    .transpose()?;
+                if let Some(texel) = next(self)? {
+                    check_lanes(self.b.type_of(texel))?;
+                    let texel = self.b.texel(texel);
+                    operands.texel = Some(self.coerce(texel, Type::vector(image.scalar, 4))?);
+                }
             }
             _ => {}
         }
@@ -83,10 +90,9 @@ impl Reader<'_, '_, '_> {
     }
 
     fn resize(&mut self, value: Value, lanes: u32) -> Result<Value> {
-        let ty = self.b.type_of(value);
-        let fits = (ty.is_scalar() || ty.is_vector()) && lanes <= 4;
-        if !fits {
-            return Err(malformed("a coordinate or texel has the wrong type"));
+        check_lanes(self.b.type_of(value))?;
+        if lanes > 4 {
+            return Err(wrong_lanes());
         }
         Ok(self.b.resize(value, lanes))
     }
@@ -94,14 +100,12 @@ impl Reader<'_, '_, '_> {
     /// Reads a mask, and the operands of its bits from the lowest up.
     fn optional_operands(&mut self, operands: &mut ImageOperands, words: &[u32]) -> Result<()> {
         let Some((&mask, mut words)) = words.split_first() else { return Ok(()) };
-        for flag in (0..32).map(|bit| Mask(mask & 1 << bit)) {
-            let mut next = || {
-                words
-                    .split_off_first()
-                    .copied()
-                    .ok_or_else(|| malformed("an image operand is missing"))
-            };
-            match flag {
+        let mut next = || match words.split_off_first() {
+            Some(&id) => Ok(id),
+            None => Err(malformed("an image operand is missing")),
+        };
+        for flag in spirv::flags(mask) {
+            match Mask(flag) {
                 Mask::Bias => operands.bias = Some(self.ids.value(next()?)?),
                 Mask::Lod => operands.lod = Some(self.ids.value(next()?)?),
                 Mask::Grad => {
@@ -119,7 +123,7 @@ impl Reader<'_, '_, '_> {
                 Mask::VolatileTexel => self.b.attributes.flags |= Flags::VOLATILE,
                 Mask::Nontemporal => self.b.attributes.flags |= Flags::NONTEMPORAL,
                 // The image's own type says how texels extend.
-                Mask::None | Mask::SignExtend | Mask::ZeroExtend => {}
+                Mask::SignExtend | Mask::ZeroExtend => {}
                 _ => return Err(malformed("an image operand is unknown")),
             }
         }

@@ -34,6 +34,11 @@ impl<'a> FunctionText<'a> {
     pub fn body(&self) -> impl Iterator<Item = Instruction<'a>> {
         self.rest.clone().take_while(|instruction| instruction.op != Op::FunctionEnd)
     }
+
+    pub fn parameters(&self) -> impl Iterator<Item = Instruction<'a>> {
+        let head = self.body().take_while(|instruction| instruction.op != Op::Label);
+        head.filter(|instruction| instruction.op == Op::FunctionParameter)
+    }
 }
 
 /// What is asked of nearly every id, kept where no search is needed to find it.

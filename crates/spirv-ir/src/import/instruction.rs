@@ -45,15 +45,7 @@ impl Reader<'_, '_, '_> {
             (S::AccessChain | S::InBoundsAccessChain, Some(id)) => return self.access_chain(id, words),
             (S::PtrAccessChain, Some(id)) if self.has_neighbours(ty) => return self.offset_chain(id, words),
             (S::Variable, Some(id)) => self.variable(id, ty, words)?,
-            (_, Some(id))
-                if self.b.module.spirv_only.is_some()
-                    && self
-                        .index
-                        .decoration(id, WHOLE, Decoration::SaturatedToLargestFloat8NormalConversionEXT)
-                        .is_some() =>
-            {
-                self.saturate(op, ty, words)?
-            }
+            (_, Some(id)) if self.is_saturated(id) => self.saturate(op, ty, words)?,
             (S::ExtInst, _) => self.extended(ty, words)?,
             _ if let Some((op, class)) = opcodes::operation_of(Opcode::Core(op)) => {
                 self.tabled(op, class, ty, self.ids.values(words)?)?
@@ -84,6 +76,12 @@ impl Reader<'_, '_, '_> {
             self.mark_non_uniform(value);
         }
         self.ids.set(id, Meaning::Value(value))
+    }
+
+    /// Only a module with floats of 8 bits can have this decoration, which spares the others the search.
+    fn is_saturated(&self, id: u32) -> bool {
+        let decoration = Decoration::SaturatedToLargestFloat8NormalConversionEXT;
+        self.b.module.spirv_only.is_some() && self.index.decoration(id, WHOLE, decoration).is_some()
     }
 
     /// Whether a pointer of type `ty` is into memory where it can step from one value to the next.
@@ -157,10 +155,10 @@ impl Reader<'_, '_, '_> {
                 self.store(target, value)?
             }
             (S::ArrayLength, &[pointer, member]) => self.array_length(ty, self.ids.value(pointer)?, member)?,
-            (S::FunctionCall, &[callee, ref arguments @ ..]) => self
-                .b
-                .push(Op::Call(self.ids.function(callee)?), ty, &self.ids.values(arguments)?)
-                .into(),
+            (S::FunctionCall, &[callee, ref arguments @ ..]) => {
+                let callee = self.ids.function(callee)?;
+                self.b.push(Op::Call(callee), ty, &self.ids.values(arguments)?).into()
+            }
             (S::ControlBarrier | S::MemoryBarrier, &[ref execution @ .., memory, semantics]) => {
                 let execution = execution.first().map(|&id| self.scope(id)).transpose()?;
                 let memory = self.scope(memory)?;

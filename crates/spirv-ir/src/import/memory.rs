@@ -97,9 +97,8 @@ impl Reader<'_, '_, '_> {
         let stride = if is_address { self.stride_of(base) } else { None };
         let moved = match (stride, self.b.function.definition(pointer)) {
             (Some(stride), _) => {
-                let steps = self
-                    .with_class(steps, Class::Signed)
-                    .and_then(|steps| self.coerce(steps, wide))?;
+                let steps = self.with_class(steps, Class::Signed)?;
+                let steps = self.coerce(steps, wide)?;
                 let start = self.b.bitcast(pointer, wide);
                 let stride = self.b.constant(wide, stride);
                 let offset = self.inferred(Op::Mul, &[steps, stride])?;
@@ -113,10 +112,7 @@ impl Reader<'_, '_, '_> {
                 self.b.element(array, index)
             }
             // Which array that is may follow from the phis and selects, once the whole function has been read.
-            _ if self.b.module.types.is_logical_pointer(ty)
-                && self.b.type_of(steps).is_scalar()
-                && self.b.type_of(steps).is_integer() =>
-            {
+            _ if !is_address && self.b.type_of(steps).is_scalar() && self.b.type_of(steps).is_integer() => {
                 self.b.raw(spirv::Op::PtrAccessChain, ir::Effect::Pure, ty, &[pointer, steps])
             }
             _ => {
@@ -136,8 +132,8 @@ impl Reader<'_, '_, '_> {
             self.b.module.note_spirv_only("an array length of 64 bits", Span::NONE);
             return Ok(self.b.push(Op::ArrayLength, ty, &[array]).into());
         }
-        self.inferred(Op::ArrayLength, &[array])
-            .and_then(|length| self.coerce(length, ty))
+        let length = self.inferred(Op::ArrayLength, &[array])?;
+        self.coerce(length, ty)
     }
 
     fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {
@@ -176,7 +172,10 @@ impl Reader<'_, '_, '_> {
             let part = self.inferred(Op::Extract(index), &[value])?;
             match self.block_element(block, index) {
                 Some(element) => self.store_block(&element, part)?,
-                None => self.built_in_member(block, index).map(|pointer| self.b.store(pointer, part))?,
+                None => {
+                    let pointer = self.built_in_member(block, index)?;
+                    self.b.store(pointer, part);
+                }
             }
         }
         Ok(())

@@ -43,7 +43,7 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
     for (id, global) in ids.untyped_variables.clone() {
         ids.rebind(id, global.into());
     }
-    if (binary.header.version.major, binary.header.version.minor) >= (1, 4) {
+    if binary.header.version >= spirv::Version::V1_4 {
         module.origin.unlisted = module.globals.handles().collect();
     }
     variables::add_entry_points(&index, &ids, &mut module)?;

@@ -129,11 +129,11 @@ fn compute_place(b: &mut Builder<'_>, pointer: Value, variables: &mut Vec<Global
         [index] => b.convert(index, Scalar::U32),
         _ => return Err(untraceable(b.span)),
     };
-    if !variables.contains(&global) {
+    let position = variables.iter().position(|&known| known == global).unwrap_or(variables.len());
+    if position == variables.len() {
         variables.push(global);
     }
-    let number = variables.iter().take_while(|&&known| known != global).count() as u32 + 1;
-    let number = b.number(number);
+    let number = b.number(position as u32 + 1);
     Ok(b.construct(PLACE, &[number, buffer, offset]))
 }
 

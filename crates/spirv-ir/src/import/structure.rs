@@ -30,9 +30,7 @@ pub fn import_body(
     let Some(entry) = graph.blocks.handles().next() else {
         return Err(base::Diagnostic::unsupported(Span::NONE, "a function that another module defines"));
     };
-    let head = text.body().take_while(|instruction| instruction.op != S::Label);
-    let parameters = head.filter(|instruction| instruction.op == S::FunctionParameter);
-    for (number, parameter) in (0..).zip(parameters) {
+    for (number, parameter) in (0..).zip(text.parameters()) {
         ids.set(parameter.operands[1], Meaning::Value(Value::Parameter(number)))?;
     }
     module.edit(function, |b| {
@@ -260,11 +258,8 @@ impl<'c> Structurizer<'_, '_, 'c> {
 
     /// Writes a block up to its terminator, and then its stores for phis.
     fn instructions(&mut self, label: Label) -> Result<()> {
-        for instruction in self.graph.blocks[label]
-            .instructions
-            .clone()
-            .take_while(|next| !is_terminator(next.op))
-        {
+        let instructions = self.graph.blocks[label].instructions.clone();
+        for instruction in instructions.take_while(|next| !is_terminator(next.op)) {
             match (instruction.op, instruction.operands) {
                 (S::SelectionMerge | S::LoopMerge | S::Nop, _) => {}
                 (S::NoLine, _) => self.b().span = Span::NONE,

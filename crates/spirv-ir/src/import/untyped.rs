@@ -14,6 +14,19 @@ use super::places::{self, ADDRESS, PLACE};
 use super::{Meaning, heap, malformed, split, unsupported};
 use crate::opcodes::{self, Class, Opcode};
 
+const BYTES_IN_MEMORY: [Capability; 4] = [
+    Capability::StorageBuffer8BitAccess,
+    Capability::UniformAndStorageBuffer8BitAccess,
+    Capability::StoragePushConstant8,
+    Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+];
+const HALVES_IN_MEMORY: [Capability; 4] = [
+    Capability::StorageBuffer16BitAccess,
+    Capability::UniformAndStorageBuffer16BitAccess,
+    Capability::StoragePushConstant16,
+    Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+];
+
 /// The type that stands for an untyped pointer into `space`. One to a handle or a texel has none: only `heap` reads those.
 pub fn stand_in(space: Space) -> Option<Type> {
     match space {
@@ -262,17 +275,3 @@ impl Reader<'_, '_, '_> {
         Ok(())
     }
 }
-
-const BYTES_IN_MEMORY: [Capability; 4] = [
-    Capability::StorageBuffer8BitAccess,
-    Capability::UniformAndStorageBuffer8BitAccess,
-    Capability::StoragePushConstant8,
-    Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR,
-];
-
-const HALVES_IN_MEMORY: [Capability; 4] = [
-    Capability::StorageBuffer16BitAccess,
-    Capability::UniformAndStorageBuffer16BitAccess,
-    Capability::StoragePushConstant16,
-    Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR,
-];

@@ -3,11 +3,10 @@
 use base::{FileId, HashMap, HashSet, Result, SourceMap, limits};
 
 use super::context::Context;
-use super::decode::flags;
 use super::lexer::{Lexer, Token, string_length};
 use super::number::NumberType;
 use crate::grammar::{Category, Entry, Quantity, Slot};
-use crate::{Header, Kind, Module, Op, Version, push_string};
+use crate::{Header, Kind, Module, Op, Version, flags, push_string};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -118,7 +117,11 @@ impl<'a> Assembler<'a> {
         if self.lexer.next.text.starts_with('!') && self.lexer.at_operand() {
             return self.raw_operands();
         }
-        self.result = self.lexer.at_result().then(|| (self.lexer.take(), self.lexer.take()).0);
+        self.result = None;
+        if self.lexer.at_result() {
+            self.result = Some(self.lexer.take());
+            let _equals = self.lexer.take();
+        }
         let opcode = self.lexer.take();
         let entry = Op::from_name(opcode.text)
             .and_then(Op::entry)
@@ -156,7 +159,7 @@ impl<'a> Assembler<'a> {
 
     fn operand(&mut self, kind: Kind) -> Result<()> {
         if let Some(result) = self.result.take_if(|_| kind == Kind::IdResult) {
-            return self.ids.number(result).map(|id| self.words.push(id));
+            return self.id(result);
         }
         if self.raw {
             return Ok(());
@@ -176,7 +179,7 @@ impl<'a> Assembler<'a> {
         self.raw = token.text.starts_with('!');
         match (kind, kind.table().category) {
             _ if self.raw => self.raw_operand(token),
-            (_, Category::Id) => self.ids.number(token).map(|id| self.words.push(id)),
+            (_, Category::Id) => self.id(token),
             (_, Category::ValueEnum) => self.entry(enumerant(kind, token.text, token)?, 0),
             (_, Category::BitEnum) => self.mask(kind, token),
             (Kind::LiteralString, _) => self.string(token),
@@ -194,6 +197,11 @@ impl<'a> Assembler<'a> {
             }
             _ => self.number(NumberType::WORD, token),
         }
+    }
+
+    fn id(&mut self, token: Token<'a>) -> Result<()> {
+        self.words.push(self.ids.number(token)?);
+        Ok(())
     }
 
     /// Encodes the number of `entry`, then its operands but for the first few.
@@ -260,13 +268,14 @@ impl<'a> Assembler<'a> {
 
     fn raw_operand(&mut self, token: Token<'a>) -> Result<()> {
         match token.text.as_bytes() {
-            [b'%', ..] => self.ids.number(token).map(|id| self.words.push(id)),
+            [b'%', ..] => self.id(token),
             [b'"', ..] => self.string(token),
             [b'!', ..] => {
-                let word = NumberType::WORD
-                    .parse(&token.text[1..])
-                    .ok_or_else(|| token.expected("a word after `!`"));
-                word.map(|word| self.words.push(word as u32))
+                let Some(word) = NumberType::WORD.parse(&token.text[1..]) else {
+                    return Err(token.expected("a word after `!`"));
+                };
+                self.words.push(word as u32);
+                Ok(())
             }
             bytes if bytes.contains(&b'.') => self.number(NumberType::SINGLE, token),
             bytes => self.number(NumberType::Integer { width: 32, signed: bytes.starts_with(b"-") }, token),

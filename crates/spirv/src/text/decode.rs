@@ -57,10 +57,3 @@ pub fn decode(module: &Module, mut visit: impl FnMut(&Decoded<'_>) -> Result<()>
     }
     Ok(())
 }
-
-/// The flags of a mask, lowest first.
-pub fn flags(mask: u32) -> impl Iterator<Item = u32> {
-    (0..u32::BITS - mask.leading_zeros())
-        .map(move |bit| mask & 1 << bit)
-        .filter(|&flag| flag != 0)
-}

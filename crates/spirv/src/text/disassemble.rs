@@ -3,13 +3,13 @@
 use base::Result;
 
 use super::buffer::Buffer;
-use super::decode::{Decoded, decode, flags};
+use super::decode::{Decoded, decode};
 use super::friendly_names::{Names, friendly_names};
 use super::number::NumberType;
 use crate::binary::string_bytes;
 use crate::generated::tables::GENERATORS;
 use crate::grammar::{Category, Entry};
-use crate::{Header, Kind, Module, Op, Operand};
+use crate::{Header, Kind, Module, Op, Operand, flags};
 
 const OPCODE_COLUMN: usize = 15;
 const COMMENT_COLUMN: usize = 52;

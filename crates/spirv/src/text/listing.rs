@@ -3,12 +3,12 @@
 use base::{Result, limits};
 
 use super::buffer::Buffer;
-use super::decode::{Decoded, decode, flags};
+use super::decode::{Decoded, decode};
 use super::friendly_names::Names;
 use super::listing_names::{enumerant_name, instruction_name};
 use crate::binary::string_bytes;
 use crate::grammar::Category;
-use crate::{FPEncoding, Header, Kind, Module, Op, Operand};
+use crate::{FPEncoding, Header, Kind, Module, Op, Operand, flags};
 
 const RESULT_WIDTH: usize = 16;
 const TYPE_WIDTH: usize = 12;
