@@ -39,7 +39,8 @@ impl Preparer<'_> {
         }
         self.end = self.label();
         self.result = result;
-        let returned = match sole_return(function) {
+        let sole_return = sole_return(function);
+        let returned = match sole_return {
             Some((before, value)) => {
                 self.insts(before)?;
                 self.list(value)?
@@ -52,7 +53,7 @@ impl Preparer<'_> {
         self.emit(Step::Label(self.end));
         self.emit(Step::Leave);
         if !lets_pointers_out(function) {
-            self.drop_unread_stores(start, locals, sole_return(function).is_some());
+            self.drop_unread_stores(start, locals, sole_return.is_some());
         }
         self.callees.insert(id, Callee { start, parameters, result: returned });
         Ok(())

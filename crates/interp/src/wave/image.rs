@@ -41,7 +41,7 @@ impl<'a> Wave<'a> {
         let mut workers = self.active & !self.registers.undefined(operands[0].registers[0]);
         if is_write {
             for &register in operands[1].registers.iter() {
-                self.check(register, self.live(), "register picks a texel")?;
+                self.check(register, self.live(), "it picks a texel")?;
             }
             self.check_stored(&operands[written].registers, self.live())?;
             self.log.strayed |= doubt.mask & self.live() != 0;
@@ -56,10 +56,9 @@ impl<'a> Wave<'a> {
             let texel = match op {
                 Some(op) => access.texel(op),
                 // A pointer to a texel, whose address a float holds exactly.
-                None => match access.locate_texel() {
-                    Ok(offset) => Ok(([(handle * RESOURCE_STRIDE + offset) as f64; 4], State::Defined)),
-                    Err(miss) => Err(miss),
-                },
+                None => access
+                    .locate_texel()
+                    .map(|offset| ([(handle * RESOURCE_STRIDE + offset) as f64; 4], State::Defined)),
             };
             outside |= Mask::from(matches!(texel, Err(Miss::Outside))) << invocation;
             alone |= Mask::from(matches!(texel, Err(Miss::Alone))) << invocation;
@@ -87,12 +86,8 @@ impl<'a> Wave<'a> {
         if let Some(Resource::Texture(texture)) = self.world.resources.get(handle as usize) {
             return Ok(texture);
         }
-        let slot = self
-            .world
-            .program
-            .slots
-            .iter()
-            .find(|slot| slot.resources.contains(&(handle as usize)));
+        let slots = &self.world.program.slots;
+        let slot = slots.iter().find(|slot| slot.resources.contains(&(handle as usize)));
         let message = format!("no image was given for `{}`", slot.map(|slot| slot.title()).unwrap_or_default());
         Err(self.describe(self.at, FaultKind::Stuck, invocation, &message))
     }

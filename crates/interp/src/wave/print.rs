@@ -114,19 +114,20 @@ fn with_exponent(digits: &str, exponent: i32) -> String {
 
 /// `%g`.
 fn shortest(value: f64, significant: usize) -> Option<String> {
-    let trimmed = |text: &str| {
-        if text.contains('.') {
-            text.trim_end_matches('0').trim_end_matches('.')
-        } else {
-            text
-        }
-        .to_owned()
-    };
     let (digits, exponent) = scientific(value, significant - 1)?;
     Some(match usize::try_from(significant as i32 - 1 - exponent) {
-        Ok(precision) if exponent >= -4 => trimmed(&format!("{value:.precision$}")),
-        _ => with_exponent(&trimmed(&digits), exponent),
+        Ok(precision) if exponent >= -4 => trim_fraction(&format!("{value:.precision$}")).into(),
+        _ => with_exponent(trim_fraction(&digits), exponent),
     })
+}
+
+/// Drops the zeros at the end of a fraction, and its point if nothing is left.
+fn trim_fraction(digits: &str) -> &str {
+    if digits.contains('.') {
+        digits.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        digits
+    }
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ struct Subgroup<'a> {
 impl Wave<'_> {
     /// How much a float changes from one invocation to the next along `axis`, which is 1 across and 2 down. Also gives
     /// the two invocations, unless one is not active.
-    pub(super) fn slope(&self, of: Register, scalar: Scalar, invocation: usize, axis: usize) -> Option<(f64, Mask)> {
+    fn slope(&self, of: Register, scalar: Scalar, invocation: usize, axis: usize) -> Option<(f64, Mask)> {
         let low = invocation & !axis;
         let high = invocation | axis;
         let pair = 1 << low | 1 << high;

@@ -155,13 +155,11 @@ fn intersection(b: &mut Builder, names: &Interner, query: Value, hit: Hit, ty: T
     b.store(target, kind);
     let fill = |b: &mut Builder, members: &[(&str, S)]| {
         for &(name, op) in members.iter().filter(|(name, _)| names.find(name).is_some()) {
-            let member = b
-                .module
-                .types
-                .members(ty)
+            let all = b.module.types.members(ty);
+            let member = all
                 .iter()
-                .take_while(|member| member.name != name)
-                .count();
+                .position(|member| member.name == name)
+                .expect("the tables name its members");
             let target = b.access(result, member as u32);
             let value = ask(b, op, b.pointee(target), query, hit);
             b.store(target, value);

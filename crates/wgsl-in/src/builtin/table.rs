@@ -57,7 +57,7 @@ pub enum Lowering {
 /// What is asked of those arguments that are constant.
 #[derive(Clone, Copy)]
 pub enum Check {
-    /// The base of a constant power is not negative.
+    /// The base is not negative, where the exponent is constant too.
     Base,
     /// The low bound is not above the high one.
     Bounds,

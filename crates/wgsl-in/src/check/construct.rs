@@ -79,11 +79,8 @@ fn numeric(c: &mut Checker, ty: Type, leaf: Leaf, operands: &[Operand], span: Sp
         let lanes: u32 = shapes().map(Type::lanes).sum();
         !shapes().any(Type::is_matrix) && (lanes == ty.lanes() || lanes == 1)
     };
-    if !fits
-        || !operands
-            .iter()
-            .all(|operand| operand.ty.leaf().is_some_and(|from| from.converts(leaf)))
-    {
+    let converts = |operand: &Operand| operand.ty.leaf().is_some_and(|from| from.converts(leaf));
+    if !fits || !operands.iter().all(converts) {
         return Err(c.no_overload(&c.types.spell(leaf.shaped(ty)), operands, span));
     }
     let mut parts = ir::Operands::new();

@@ -47,12 +47,8 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
             if number.scalar() == Scalar::F16 {
                 c.require(Extension::F16, span)?;
             }
-            Ok(Operand::new(
-                c.b.number(number),
-                Ty::Numeric(ir::Type::of(number.scalar())),
-                Phase::Const,
-                span,
-            ))
+            let ty = Ty::Numeric(ir::Type::of(number.scalar()));
+            Ok(Operand::new(c.b.number(number), ty, Phase::Const, span))
         }
         ExprKind::Abstract(number) => {
             let ty = Ty::Abstract(ir::Type::of(number.scalar()));
@@ -105,10 +101,8 @@ fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
     if variable.phase == Phase::Override {
         return Ok(Operand::new(c.b.load(pointer), variable.ty, variable.phase, span));
     }
-    Ok(contents(
-        c,
-        Operand::reference(pointer, variable.ty, variable.space, variable.access, span),
-    ))
+    let whole = Operand::reference(pointer, variable.ty, variable.space, variable.access, span);
+    Ok(contents(c, whole))
 }
 
 /// What the shader sees of a module-scope variable, or of one resource in an array of them.
@@ -212,13 +206,8 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
         let index = match data.origin {
             Origin::Declared(_) => data.indices.get(&symbol).copied(),
             Origin::BuiltIn(_) => {
-                let position =
-                    c.b.module
-                        .types
-                        .members(data.facts.ir)
-                        .iter()
-                        .position(|member| member.name == name);
-                position.map(|index| index as u32)
+                let members = c.b.module.types.members(data.facts.ir);
+                members.iter().position(|member| member.name == name).map(|index| index as u32)
             }
         };
         if let Some(index) = index {

@@ -186,10 +186,8 @@ fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
     match (first.is_scalar(), second.is_scalar()) {
         (false, true) => c.b.op(Op::Scale, &[left, right]),
         (true, false) => c.b.op(Op::Scale, &[right, left]),
-        _ => c.b.op(
-            if first.is_matrix() || second.is_matrix() { Op::MatrixMul } else { Op::Mul },
-            &[left, right],
-        ),
+        _ if first.is_matrix() || second.is_matrix() => c.b.op(Op::MatrixMul, &[left, right]),
+        _ => c.b.op(Op::Mul, &[left, right]),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::syntax::tree::{Arm, Binary, Block, Clause, Expr, ExprKind, Keyword, S
 use crate::types::{Pointer, Ty};
 
 /// A construct that encloses the current statement.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Enclosing {
     Loop(Inst),
     Switch(Inst),
@@ -93,12 +93,8 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
             None => return fail(span, "`break` must be in a loop or a `switch`"),
         },
         StatementKind::Continue => {
-            match c
-                .body
-                .enclosing
-                .iter()
-                .rfind(|construct| !matches!(construct, Enclosing::Switch(_)))
-            {
+            let mut constructs = c.body.enclosing.iter();
+            match constructs.rfind(|construct| !matches!(construct, Enclosing::Switch(_))) {
                 Some(&Enclosing::Loop(target)) => c.b.exit(Op::Continue(target)),
                 _ => return fail(span, "`continue` must be in the body of a loop"),
             }
@@ -314,11 +310,7 @@ fn repeat(
 
 /// Emits a `return`.
 fn leave(c: &mut Checker, result: Option<Expr>, span: Span) -> Result<()> {
-    if c.body
-        .enclosing
-        .iter()
-        .any(|construct| matches!(construct, Enclosing::Continuing))
-    {
+    if c.body.enclosing.contains(&Enclosing::Continuing) {
         return fail(span, "a `continuing` block cannot return");
     }
     let result = match (result, c.body.result) {

@@ -58,9 +58,9 @@ fn binary(p: &mut Parser, left: Expr, op: Binary, operand: fn(&mut Parser) -> Re
 /// Moves past one operator, which may be the first half of a `--`.
 fn take_operator(p: &mut Parser) {
     if p.peek() == Kind::Decrement {
-        p.split(Kind::Operator(Binary::Sub))
+        p.split(Kind::Operator(Binary::Sub));
     } else {
-        _ = p.advance()
+        p.advance();
     }
 }
 

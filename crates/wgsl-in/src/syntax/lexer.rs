@@ -170,11 +170,7 @@ impl Templates {
     /// Notes a token that is about to be added after `earlier`.
     fn observe(&mut self, kind: Kind, earlier: &[Token]) {
         match kind {
-            Kind::Operator(Binary::Less)
-                if earlier
-                    .last()
-                    .is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) =>
-            {
+            Kind::Operator(Binary::Less) if let [.., Token { kind: Kind::Identifier(_) | Kind::Var, .. }] = earlier => {
                 self.candidates.push((earlier.len(), self.depth));
             }
             Kind::OpenParen | Kind::OpenBracket => self.depth += 1,
