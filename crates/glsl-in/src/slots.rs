@@ -7,12 +7,11 @@ use ir::{Annotation, Binding, FunctionId, Io, Space, Stage, TypeData};
 use sema::Type;
 use spirv::Decoration;
 
-use crate::Options;
-use crate::ResourceClass;
 use crate::context::Context;
 use crate::error::ensure;
-use crate::interface::{Global, Interface};
+use crate::interface::{Global, Interface, is_per_view};
 use crate::program::Program;
+use crate::{Client, Options, ResourceClass};
 
 fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
     Some(match (global.space, program.object_data(program.tree.types.innermost(global.ty))) {
@@ -29,7 +28,7 @@ fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
     })
 }
 
-/// As in glslang, the resources that are used come first, and of those the ones that name their set.
+/// The bindings that are given are taken first. Of the other resources, as in glslang, those that are used come first.
 pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Interface, functions: &[FunctionId]) {
     let used = program.tree.module.globals_used(functions.iter().copied());
     let mut resources: Vec<_> = interface
@@ -43,16 +42,16 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
     for (&Global { handle, set, binding, .. }, class) in resources {
         program.tree.module.globals[handle].is_binding_implicit = binding.is_none();
         let first = options.shift_of(class, set);
-        // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
-        let starts_first = options.glslang.client == crate::Client::OpenGl && !options.auto_map_bindings;
-        let binding = binding
-            .or(starts_first.then_some(0))
-            .map(|given| given.saturating_add(first))
-            .unwrap_or_else(|| {
+        let binding = match binding {
+            Some(given) => given.saturating_add(first),
+            // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
+            None if options.glslang.client == Client::OpenGl && !options.auto_map_bindings => first,
+            None => {
                 let free: &mut u32 = next.entry((set, first)).or_insert(first);
                 *free = (*free..u32::MAX).find(|&it| !taken.contains(&(set, it))).unwrap_or(u32::MAX);
                 *free
-            });
+            }
+        };
         taken.insert((set, binding));
         program.tree.module.globals[handle].binding = Some(Binding { set, binding });
     }
@@ -86,8 +85,11 @@ impl Locations {
             "`{}` cannot start at component {start}",
             program.describe(ty)
         );
-        let mask = ((1 << width.min(4)) - 1) << start;
         for location in first..first + count {
+            // A vector of more than four words leaves the rest of its second location free.
+            let is_second = width > 4 && (location - first) % 2 == 1;
+            let words = if is_second { width - 4 } else { width.min(4) };
+            let mask = ((1 << words) - 1) << start;
             let taken = self.0.entry((io.index.unwrap_or(0), location)).or_default();
             ensure!(*taken & mask == 0, span, "the location {location} is already taken");
             *taken |= mask;
@@ -113,8 +115,7 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
         let is_io = matches!(space, Space::Input | Space::Output);
         for global in cx.interface.globals.iter().filter(|global| global.space == space) {
             let data = &cx.program.tree.module.globals[global.handle];
-            let is_per_view = data.decorations.iter().any(|it| it.kind == Decoration::PerViewNV);
-            let levels = usize::from(global.arrayed.is_some()) + usize::from(is_per_view);
+            let levels = usize::from(global.arrayed.is_some()) + usize::from(is_per_view(&data.decorations));
             let mut ty = global.ty;
             for _ in 0..levels {
                 ty = cx.program.tree.types.as_array(ty).map_or(ty, |array| array.element);
@@ -134,12 +135,9 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
             if is_io && data.io.location.is_none() && fields.iter().all(|field| field.io.location.is_none()) {
                 pending.push((global.handle, ty));
             }
-            locations.take(
-                &cx.program,
-                &data.io,
-                if is_io || space == Space::TileImageEXT { ty } else { Type::F32 },
-                data.span,
-            )?;
+            // A payload takes one location, however large it is.
+            let placed = if is_io || space == Space::TileImageEXT { ty } else { Type::F32 };
+            locations.take(&cx.program, &data.io, placed, data.span)?;
             if cx.dialect.stage != Stage::Mesh || !cx.dialect.has("NV_mesh_shader") {
                 for field in fields.iter() {
                     locations.take(&cx.program, &field.io, field.ty, field.span)?;
@@ -166,12 +164,10 @@ pub fn assign_strides(program: &mut Program, interface: &Interface) {
     for global in &interface.globals {
         let decorations = &program.tree.module.globals[global.handle].decorations;
         let Some(buffer) = number(decorations, Decoration::XfbBuffer).filter(|&it| it < 4) else { continue };
-        let fields = program
-            .tree
-            .types
-            .fields(global.ty)
-            .iter()
-            .map(|field| (&field.decorations, field.ty));
+        // In an array of blocks, each has a buffer of its own.
+        let types = &program.tree.types;
+        let fields = types.fields(types.innermost(global.ty));
+        let fields = fields.iter().map(|field| (&field.decorations, field.ty));
         for (decorations, ty) in fields.chain([(decorations, global.ty)]) {
             if let Some(offset) = number(decorations, Decoration::Offset) {
                 let (size, alignment) = program.captured_size(ty);

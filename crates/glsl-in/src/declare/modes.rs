@@ -14,7 +14,7 @@ use crate::interface::{Arrayed, Defaults, Interface};
 use crate::program::Program;
 
 /// Each group's modes exclude one another.
-pub const INPUT_PRIMITIVES: &[Mode] = &[
+const INPUT_PRIMITIVES: &[Mode] = &[
     Mode::InputPoints,
     Mode::InputLines,
     Mode::Triangles,
@@ -23,7 +23,9 @@ pub const INPUT_PRIMITIVES: &[Mode] = &[
     Mode::Quads,
     Mode::Isolines,
 ];
-pub const OUTPUT_PRIMITIVES: &[Mode] = &[
+/// Without those that only tessellation has.
+const GEOMETRY_PRIMITIVES: &[Mode] = INPUT_PRIMITIVES.split_at(5).0;
+const OUTPUT_PRIMITIVES: &[Mode] = &[
     Mode::OutputPoints,
     Mode::OutputLinesEXT,
     Mode::OutputTrianglesEXT,
@@ -48,7 +50,7 @@ pub struct Modes {
     sizes: [Option<u32>; 3],
     size_ids: [Option<u32>; 3],
     specialized_sizes: [Option<Const>; 3],
-    pub(super) xfb_strides: [Option<u32>; 4],
+    xfb_strides: [Option<u32>; 4],
 }
 
 impl Modes {
@@ -116,10 +118,7 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::XfbBuffer => cx.interface.defaults.xfb_buffer = value,
             Id::PrimitiveCulling => cx
                 .program
-                .tree
-                .module
-                .capabilities
-                .push(spirv::Capability::RayTraversalPrimitiveCullingKHR),
+                .require_capability(spirv::Capability::RayTraversalPrimitiveCullingKHR),
             Id::LocalSize(axis) => {
                 ensure!(value > 0, span, "the size of a workgroup must be positive");
                 let earlier = cx.interface.modes.sizes[axis].replace(value);
@@ -128,15 +127,11 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::SpecializedSize(axis) => cx.interface.modes.size_ids[axis] = Some(value),
             Id::ShadingRate(axis) => {
                 cx.interface.modes.add(Mode::TileShadingRateQCOM);
-                for mode in cx
-                    .interface
-                    .modes
-                    .all
-                    .iter_mut()
-                    .filter(|it| it.kind == Mode::TileShadingRateQCOM)
-                {
-                    mode.words.resize(3, 1);
-                    mode.words[axis] = value;
+                for mode in &mut cx.interface.modes.all {
+                    if mode.kind == Mode::TileShadingRateQCOM {
+                        mode.words.resize(3, 1);
+                        mode.words[axis] = value;
+                    }
                 }
             }
             Id::Primitive(mode) => primitive_mode(&cx.dialect, &mut cx.interface, mode, space, span)?,
@@ -190,7 +185,7 @@ fn primitive_mode(dialect: &Dialect, interface: &mut Interface, named: Mode, spa
 pub fn arrayed_length(dialect: &Dialect, interface: &Interface, arrayed: Arrayed) -> Option<u32> {
     let primitives = interface.modes.count(Mode::OutputPrimitivesEXT);
     match (arrayed, dialect.stage) {
-        (Arrayed::Inputs, Stage::Geometry) => interface.modes.choice(INPUT_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
+        (Arrayed::Inputs, Stage::Geometry) => interface.modes.choice(GEOMETRY_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
         (Arrayed::Inputs, Stage::Fragment) => Some(3),
         (Arrayed::Inputs, _) => Some(32),
         (Arrayed::Vertices, _) => interface.modes.count(Mode::OutputVertices),
@@ -231,7 +226,7 @@ pub fn complete_modes(dialect: &Dialect, program: &Program, interface: &mut Inte
         Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
         Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
         Stage::Geometry => &[
-            (INPUT_PRIMITIVES, "layout(triangles) in;"),
+            (GEOMETRY_PRIMITIVES, "layout(triangles) in;"),
             (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"),
             (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
         ],

@@ -9,13 +9,12 @@ use crate::builtins::Action;
 use crate::builtins::cooperative::matrix_length;
 use crate::context::Context;
 use crate::declare::Words;
-use crate::dialect::Dialect;
-use crate::dialect::{NEVER, since, with};
+use crate::dialect::{Dialect, PACK_420, with};
 use crate::error::{ensure, error};
 use crate::expression::operator::address_arithmetic;
 use crate::interface::Interface;
 use crate::parser::Parser;
-use crate::program::{Class, Program};
+use crate::program::{Class, NonUniform, Program};
 
 /// Checks that `expr` may be assigned to, and notes that its variable is written.
 pub fn check_writable(cx: &mut Context<'_>, expr: Expr) -> Result<()> {
@@ -150,15 +149,21 @@ pub fn apply_index(
         .add(ExprKind::Index(whole, index), program.tree.types.part(ty, 0), span)
 }
 
+/// Whether `expr` is made from something that is declared `nonuniformEXT`.
 fn mentions_non_uniform(program: &Program, expr: Expr) -> bool {
     let mut pending = sema::Arguments::from_slice(&[expr]);
     while let Some(expr) = pending.pop() {
-        match &program.tree[expr].kind {
-            ExprKind::Variable(variable) if program.traits[*variable].words.contains(Words::NON_UNIFORM) => {
-                return true;
+        let is_declared_so = match program.tree[expr].kind {
+            ExprKind::Variable(variable) => program.traits[variable].words.contains(Words::NON_UNIFORM),
+            ExprKind::Field(whole, index) => {
+                program.non_uniform.contains(&NonUniform::Member(program.type_of(whole), index))
             }
-            _ => pending.extend(program.tree.exprs.operands(expr)),
+            _ => program.non_uniform.contains(&NonUniform::Call(expr)),
+        };
+        if is_declared_so {
+            return true;
         }
+        pending.extend(program.tree.exprs.operands(expr));
     }
     false
 }
@@ -257,7 +262,7 @@ pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
 pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, letters: &str, span: Span) -> Result<Expr> {
     let ty = program.type_of(whole);
     if ty.shape() == Shape::Scalar {
-        dialect.require(since(420, NEVER).or("ARB_shading_language_420pack"), "scalar.x", span)?;
+        dialect.require(PACK_420, "scalar.x", span)?;
     }
     let lanes = sema::swizzle(letters, &[b"xyzw", b"rgba", b"stpq"]);
     let lanes = lanes.filter(|lanes| lanes.iter().all(|lane| lane < ty.shape().count()));

@@ -4,8 +4,7 @@ use base::{Result, Span};
 use ir::{Number, Scalar};
 use sema::Expr;
 
-use crate::dialect::Dialect;
-use crate::dialect::{ALWAYS, since};
+use crate::dialect::{ALWAYS, Dialect, since};
 use crate::error::error;
 use crate::expression::access::apply_swizzle;
 use crate::keywords::{DOUBLE, sized_gate};
@@ -66,5 +65,7 @@ fn integer(text: &str, is_hexadecimal: bool) -> Option<Number> {
         (digits, if digits.starts_with('0') { 8 } else { 10 })
     };
     let bits = u64::from_str_radix(digits, radix).ok()?;
-    (scalar.bits() == 64 || bits >> 32 == 0).then(|| Number::from_bits(scalar, bits))
+    // As in glslang, a pattern of up to 32 bits is cut down to 16, but a decimal number must fit.
+    let width = if radix == 10 { scalar.bits() } else { scalar.bits().max(32) };
+    (bits.unbounded_shr(width) == 0).then(|| Number::from_bits(scalar, bits))
 }

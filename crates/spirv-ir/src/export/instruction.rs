@@ -175,12 +175,8 @@ impl Emitter<'_, '_> {
                 self.w.decorate(&[id], D::NoContraction, &[]);
             }
         }
-        if data.attributes.flags.contains(Flags::RELAXED)
-            && data
-                .ty
-                .scalar()
-                .is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
-        {
+        let is_word = |scalar: Scalar| scalar.bits() == 32 && scalar != Scalar::Bool;
+        if data.attributes.flags.contains(Flags::RELAXED) && data.ty.scalar().is_some_and(is_word) {
             self.w.decorate(&[id], D::RelaxedPrecision, &[]);
         }
         // spirv-val counts a name as a use, which the storage capabilities do not allow of a narrow value.
@@ -202,11 +198,10 @@ impl Emitter<'_, '_> {
         let is_marked = |value: &Value| value.as_inst().is_some_and(|source| self.non_uniform[source]);
         let spreads = match data.op {
             Op::NonUniform => true,
-            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => liveness::path(function, inst)
-                .1
-                .iter()
-                .flat_map(|&step| function.operands(step))
-                .any(is_marked),
+            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => {
+                let (_, steps) = liveness::path(function, inst);
+                steps.iter().flat_map(|&step| function.operands(step)).any(is_marked)
+            }
             Op::Load | Op::Combine | Op::ImageOf | Op::TexelPointer => {
                 data.ty.scalar().is_none() && operands.iter().take(2).any(is_marked)
             }
@@ -289,12 +284,7 @@ impl Emitter<'_, '_> {
             Op::NonUniform => S::CopyObject,
             // A texel buffer has the same type with a sampler as without.
             Op::Combine | Op::ImageOf
-                if self
-                    .w
-                    .module
-                    .types
-                    .as_image(ty)
-                    .is_some_and(|image| image.dim == ir::Dim::Buffer) =>
+                if let Some(ir::ImageType { dim: ir::Dim::Buffer, .. }) = self.w.module.types.as_image(ty) =>
             {
                 return self.emit(S::CopyObject, ty, &words[..1]);
             }
@@ -362,6 +352,9 @@ impl Emitter<'_, '_> {
             Op::Subgroup(combiner, _) => opcodes::combiner_opcode_of(combiner, scalar),
             Op::BallotCount(_) => Some(Opcode::Core(S::GroupNonUniformBallotBitCount)),
             Op::Broadcast if !is_fixed() => opcodes::subgroup_opcode_of(Op::Shuffle, scalar),
+            Op::QuadBroadcast if !is_fixed() => {
+                return self.pick_from_quad(self.function[inst].ty, operands[0], operands[1]);
+            }
             _ => opcodes::subgroup_opcode_of(op, scalar),
         };
         if let Op::Subgroup(_, scan) = op {
@@ -373,6 +366,24 @@ impl Emitter<'_, '_> {
         }
         words.extend(operands);
         self.emit_code(code, self.function[inst].ty, words)
+    }
+
+    /// Broadcasts `value` from each invocation of the quad, and selects the one at `index`.
+    fn pick_from_quad(&mut self, ty: Type, value: Id, index: Id) -> Id {
+        let scope = self.scope(Scope::Subgroup);
+        let first = self.w.u32(0);
+        let mut picked = self.emit(S::GroupNonUniformQuadBroadcast, ty, &[scope, value, first]);
+        for member in 1..4 {
+            let member = self.w.u32(member);
+            let candidate = self.emit(S::GroupNonUniformQuadBroadcast, ty, &[scope, value, member]);
+            let mut is_wanted = self.emit(S::IEqual, Type::BOOL, &[index, member]);
+            if ty.is_vector() {
+                let lanes = &[is_wanted; 4][..ty.lanes() as usize];
+                is_wanted = self.emit(S::CompositeConstruct, ty.with_scalar(Scalar::Bool), lanes);
+            }
+            picked = self.emit(S::Select, ty, &[is_wanted, candidate, picked]);
+        }
+        picked
     }
 
     pub fn scope(&mut self, scope: Scope) -> Id {
@@ -404,8 +415,7 @@ impl Emitter<'_, '_> {
         let mut words: Words =
             smallvec![self.value(operands[0]), self.scope(scope), self.w.u32(semantics.bits().into())];
         if atomic == Atomic::CompareExchange {
-            // A failed exchange writes nothing, and so orders nothing.
-            words.push(self.w.u32((semantics & Semantics::VOLATILE).bits().into()));
+            words.push(self.w.u32(semantics_of_failure(semantics).bits().into()));
         }
         words.extend(self.values(&operands[1..]));
         self.emit_code(opcodes::atomic_opcode_of(atomic, scalar), self.function[inst].ty, words)
@@ -455,13 +465,23 @@ impl Emitter<'_, '_> {
         for operand in &operands {
             let (kind, word) = (operand.kind, operand.words[0]);
             if kind.table().category == spirv::grammar::Category::BitEnum {
-                for flag in (0..32).map(|bit| word & 1 << bit).filter(|&flag| flag != 0) {
+                for flag in spirv::flags(word) {
                     self.w.requirements.entry(kind.enumerant(flag));
                 }
             } else {
                 self.w.requirements.entry(kind.enumerant(word));
             }
         }
+    }
+}
+
+/// What a comparing exchange orders when it fails. It writes nothing then, and so only acquires.
+fn semantics_of_failure(success: Semantics) -> Semantics {
+    let acquiring = Semantics::ACQUIRE | Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT;
+    if success.intersects(acquiring) {
+        (success - acquiring - Semantics::RELEASE - Semantics::MAKE_AVAILABLE) | Semantics::ACQUIRE
+    } else {
+        success & Semantics::VOLATILE
     }
 }
 

@@ -34,6 +34,11 @@ impl<'a> FunctionText<'a> {
     pub fn body(&self) -> impl Iterator<Item = Instruction<'a>> {
         self.rest.clone().take_while(|instruction| instruction.op != Op::FunctionEnd)
     }
+
+    pub fn parameters(&self) -> impl Iterator<Item = Instruction<'a>> {
+        let head = self.body().take_while(|instruction| instruction.op != Op::Label);
+        head.filter(|instruction| instruction.op == Op::FunctionParameter)
+    }
 }
 
 /// What is asked of nearly every id, kept where no search is needed to find it.
@@ -223,6 +228,13 @@ impl<'a> Index<'a> {
                 if decorated.words.first().is_some_and(|mask| mask & ALL_FREEDOMS != ALL_FREEDOMS) {
                     marks.flags |= Flags::PRECISE;
                 }
+            }
+            // The IR's conversions round to the nearest.
+            Decoration::FPRoundingMode if decorated.words != [spirv::FPRoundingMode::RTE.0] => {
+                return Err(base::Diagnostic::unsupported(
+                    Span::NONE,
+                    "translating a conversion with a directed rounding",
+                ));
             }
             Decoration::NonUniform => marks.non_uniform = true,
             _ => {
