@@ -31,10 +31,10 @@ pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global)
     candidates.sort();
     for group in candidates.chunk_by(|left, right| left.0 == right.0) {
         let lanes = |global: Global| {
-            let ty = module.pointer_of(global).pointee;
-            // Components count 32 bits each, even for a narrower type.
-            let per_lane = if ty.scalar().is_some_and(|scalar| scalar.bits() == 64) { 2 } else { 1 };
-            Lanes::range(module.globals[global].io.component.unwrap_or(0).min(3) / per_lane, ty.lanes())
+            Lanes::range(
+                module.globals[global].io.component.unwrap_or(0).min(3),
+                module.pointer_of(global).pointee.lanes(),
+            )
         };
         let parts: Vec<(Global, Lanes)> = group.iter().map(|&(_, global)| (global, lanes(global))).collect();
         if parts.iter().any(|(_, lanes)| lanes.get(0) > 0) {

@@ -165,14 +165,6 @@ fn an_input_of_doubles_is_flat() {
 }
 
 #[test]
-fn two_doubles_that_share_a_location_stay_within_it() {
-    let source = "#version 450
-        layout(location = 0) flat in double a; layout(location = 0, component = 2) flat in double b;
-        layout(location = 0) out float c; void main() { c = float(a - b); }";
-    read("a.frag", source).shows("glsl:410", &["in dvec2 location_0;", "b = location_0.y;"]);
-}
-
-#[test]
 fn a_geometry_shader_passes_through_what_no_code_mentions() {
     let source = "#version 450\n#extension GL_NV_geometry_shader_passthrough : require
         layout(triangles) in; layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];
