@@ -186,9 +186,11 @@ pub struct Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut separator = "";
-        for it in &self.diagnostics {
-            write!(f, "{}{it}", std::mem::replace(&mut separator, "\n"))?;
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            if index > 0 {
+                f.write_str("\n")?;
+            }
+            write!(f, "{diagnostic}")?;
         }
         Ok(())
     }

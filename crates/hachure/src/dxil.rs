@@ -16,7 +16,11 @@ pub fn root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u
 /// The options for the `version` that follows the colon of `--to`.
 pub(crate) fn options_for(version: Option<&str>) -> Result<Options, String> {
     let mut options = Options::default();
-    options.version = version.map_or(Ok(options.version), str::parse)?;
+    if let Some(version) = version {
+        // The parser's own message would offer the models of HLSL that have no DXIL.
+        let unknown = |_| format!("`{version}` is no shader model of DXIL: use 6.0 to 6.8");
+        options.version = version.parse().map_err(unknown)?;
+    }
     options.check()?;
     Ok(options)
 }

@@ -66,10 +66,12 @@ impl Edits {
         Ok(())
     }
 
+    /// `None` if nothing is to be stripped.
     pub(crate) fn strip(&self, binary: &spirv::Module) -> base::Result<Option<spirv::Module>> {
         let what = spirv::Strip { debug: self.strip_debug, non_semantic: self.strip_non_semantic };
-        (what.debug || what.non_semantic)
-            .then(|| spirv::strip(binary, what))
-            .transpose()
+        if !what.debug && !what.non_semantic {
+            return Ok(None);
+        }
+        spirv::strip(binary, what).map(Some)
     }
 }

@@ -10,10 +10,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_docs)]
-// A build with few languages leaves some of what they share unused. The whole build is held to these lints.
 #![cfg_attr(
     not(feature = "compile"),
-    allow(dead_code, unused_imports, unused_variables, unused_mut, clippy::large_enum_variant)
+    allow(
+        dead_code,
+        unused_imports,
+        unused_variables,
+        unused_mut,
+        clippy::large_enum_variant,
+        reason = "a build with few languages leaves unused some of what they share; the whole build is held to these"
+    )
 )]
 
 #[cfg(feature = "analysis")]
@@ -29,6 +35,7 @@ pub mod glsl;
 pub mod hlsl;
 mod include;
 mod options;
+mod output;
 pub mod pipeline;
 #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
 mod preprocessing;
@@ -53,6 +60,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Severity};
 pub use edits::Edits;
 pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
+pub use output::Output;
 pub use pipeline::Pipeline;
 pub use read::{Language, ReadOptions, Stage, preprocess};
 pub use settings::{Setting, SettingScope, SettingValue, Settings, WarningFilter};
@@ -60,4 +68,3 @@ pub use shader::Shader;
 pub use spirv::{AssembleOptions, DisassembleOptions, Version as SpirvVersion};
 pub use spirv_ir::{DebugInfo, Environment, Options as SpirvOptions};
 pub use target::Target;
-pub use write::Output;

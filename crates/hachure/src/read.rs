@@ -29,21 +29,15 @@ impl Language {
         if spirv::is_binary(bytes) {
             return Some(Self::Spirv);
         }
-        if bytes
-            .strip_prefix(b"\xef\xbb\xbf")
-            .unwrap_or(bytes)
-            .trim_ascii_start()
-            .starts_with(b"; SPIR-V")
-        {
+        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        if text.trim_ascii_start().starts_with(b"; SPIR-V") {
             return Some(Self::SpirvAssembly);
         }
         match Path::new(name).extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "hlsli" | "fx" | "fxh" => Some(Self::Hlsl),
             "spv" => Some(Self::Spirv),
-            extension => extension
-                .parse()
-                .ok()
-                .or_else(|| Stage::from_extension(extension).map(|_| Self::Glsl)),
+            stage if Stage::from_extension(stage).is_some() => Some(Self::Glsl),
+            language => language.parse().ok(),
         }
     }
 }
@@ -139,6 +133,7 @@ impl Stage {
     /// The stage that a name such as `sky.frag`, `sky.fs` or `sky.frag.glsl` tells.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = Path::new(name).file_name()?.to_str()?.to_ascii_lowercase();
+        // From the last. One such as `.vs` counts only there or before `.glsl`.
         let mut extensions = name.split_once('.')?.1.rsplit('.');
         match (extensions.next()?, extensions.next()) {
             ("glsl", Some(inner)) => Self::from_extension(inner),
@@ -194,6 +189,10 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    pub(crate) fn language_of(&self, name: &str, bytes: &[u8]) -> Option<Language> {
+        self.language.or_else(|| Language::detect(name, bytes))
+    }
+
     /// Tells reading of the targets. HLSL then sees each one's version of SPIR-V in its macros, is not read for a
     /// platform that none of them is for, and may include other files for one platform than for another.
     pub fn prepare_for<'a>(&mut self, targets: impl IntoIterator<Item = &'a Target> + Clone) {
@@ -214,14 +213,14 @@ pub fn preprocess(
     options: &ReadOptions,
     includer: &mut dyn Includer,
 ) -> Result<String, Error> {
-    match options.language.or_else(|| Language::detect(name, bytes)) {
+    match options.language_of(name, bytes) {
         #[cfg(feature = "hlsl-in")]
         Some(Language::Hlsl) => {
-            crate::hlsl::preprocess(name, bytes, &crate::readings::Setting::first(options).apply(options), includer)
+            crate::hlsl::preprocess(name, bytes, &crate::readings::Conditions::first(options).apply(options), includer)
         }
         #[cfg(feature = "glsl-in")]
         Some(Language::Glsl) => crate::glsl::preprocess(name, bytes, options, includer),
-        _ => Err(Error { diagnostics: vec![Diagnostic::error(name, "only HLSL and GLSL have a preprocessor")] }),
+        _ => Err(Error::from(Diagnostic::error(name, "only HLSL and GLSL have a preprocessor"))),
     }
 }
 

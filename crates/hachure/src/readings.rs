@@ -12,15 +12,16 @@ use base::{HashMap, Name};
 use crate::hlsl::Platform;
 use crate::{Compiler, Error, Includer, Quoting, ReadOptions, Shader, Target};
 
+/// All that a target settles of a reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Setting {
+pub struct Conditions {
     platform: Platform,
     spirv_version: (u8, u8),
     shader_model: (u32, u32),
 }
 
-impl Setting {
-    /// The setting in which `options` read a shader first.
+impl Conditions {
+    /// The conditions in which `options` read a shader first.
     pub fn first(options: &ReadOptions) -> Self {
         match options.targets.first() {
             Some(target) => Self::for_target(target, options),
@@ -76,7 +77,7 @@ pub struct Readings {
     includes: Includes,
     compiler: Option<Compiler>,
     /// For the other targets that were named in advance.
-    others: Vec<(Setting, Shader)>,
+    others: Vec<(Conditions, Shader)>,
 }
 
 impl Readings {
@@ -89,21 +90,21 @@ impl Readings {
         compiler: Option<&Compiler>,
     ) -> Result<Shader, Error> {
         let mut recording = Recording { includer, answers: HashMap::default() };
-        let first = Setting::first(options);
+        let first = Conditions::first(options);
         let mut shader = Shader::read_once(name, bytes, &first.apply(options), &mut recording, compiler)?;
-        let mut others: Vec<(Setting, Shader)> = Vec::new();
+        let mut others: Vec<(Conditions, Shader)> = Vec::new();
         for target in &options.targets {
-            let setting = Setting::for_target(target, options);
-            if setting == first || others.iter().any(|&(known, _)| known == setting) {
+            let conditions = Conditions::for_target(target, options);
+            if conditions == first || others.iter().any(|&(known, _)| known == conditions) {
                 continue;
             }
-            let other = Shader::read_once(name, bytes, &setting.apply(options), &mut recording, compiler)?;
+            let other = Shader::read_once(name, bytes, &conditions.apply(options), &mut recording, compiler)?;
             for warning in other.warnings() {
                 if !shader.warnings.contains(warning) {
                     shader.warnings.push(warning.clone());
                 }
             }
-            others.push((setting, other));
+            others.push((conditions, other));
         }
         let mut texts = HashMap::default();
         for read in others.iter().map(|(_, other)| other).chain([&shader]) {
@@ -117,22 +118,22 @@ impl Readings {
     }
 
     pub fn are_alike_for(&self, one: &Target, another: &Target) -> bool {
-        Setting::for_target(one, &self.options) == Setting::for_target(another, &self.options)
+        Conditions::for_target(one, &self.options) == Conditions::for_target(another, &self.options)
     }
 
     /// The shader as it is read for `target`, unless the first reading is that.
     pub fn other_for(&self, name: &str, target: &Target) -> Result<Option<Cow<'_, Shader>>, Error> {
-        let setting = Setting::for_target(target, &self.options);
-        if setting == Setting::first(&self.options) {
+        let conditions = Conditions::for_target(target, &self.options);
+        if conditions == Conditions::first(&self.options) {
             return Ok(None);
         }
-        if let Some((_, other)) = self.others.iter().find(|&&(known, _)| known == setting) {
+        if let Some((_, other)) = self.others.iter().find(|&&(known, _)| known == conditions) {
             return Ok(Some(Cow::Borrowed(other)));
         }
         let other = Shader::read_once(
             name,
             &self.source,
-            &setting.apply(&self.options),
+            &conditions.apply(&self.options),
             &mut &self.includes,
             self.compiler.as_ref(),
         )?;

@@ -62,7 +62,7 @@ impl Shader {
         compiler: Option<&Compiler>,
     ) -> Result<Self, Error> {
         #[cfg(feature = "hlsl-in")]
-        if options.language.or_else(|| Language::detect(name, bytes)) == Some(Language::Hlsl) {
+        if options.language_of(name, bytes) == Some(Language::Hlsl) {
             return crate::readings::Readings::read(name, bytes, options, includer, compiler);
         }
         Self::read_once(name, bytes, options, includer, compiler)
@@ -78,7 +78,7 @@ impl Shader {
         let (mut sources, mut diagnostics, tree) = (SourceMap::default(), Diagnostics::default(), &mut None);
         #[cfg(feature = "wgsl-in")]
         let mut wgsl = None;
-        let body = match options.language.or_else(|| Language::detect(name, bytes)) {
+        let body = match options.language_of(name, bytes) {
             None => {
                 let error =
                     base::Diagnostic::error(Span::NONE, "neither its contents nor its extension tell its language");
@@ -103,9 +103,10 @@ impl Shader {
                 read_text(language, reading)
             }),
         };
-        let warnings = diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect();
-        let (Some(body), false) = (body, diagnostics.has_errors()) else {
-            return Err(Error { diagnostics: warnings });
+        let messages: Vec<_> = diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect();
+        let body = match body {
+            Some(body) if !diagnostics.has_errors() => body,
+            _ => return Err(messages.into()),
         };
         // A front end that has left one entry point has made the choice already, and may have renamed it.
         let is_chosen = matches!(&body, Body::Ir(module) if module.entry_points.len() <= 1);
@@ -121,7 +122,7 @@ impl Shader {
             wgsl,
             #[cfg(feature = "hlsl-in")]
             readings: None,
-            warnings,
+            warnings: messages,
         })
     }
 
@@ -195,8 +196,7 @@ impl Shader {
     ) -> Result<T, Error> {
         let mut writer = Writer::new(self, options, Cow::Borrowed(&self.sources));
         writer.module = module;
-        work(&mut writer)
-            .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &writer.sources, &self.name)] })
+        work(&mut writer).map_err(|error| Error::from(Diagnostic::resolve(&error, &writer.sources, &self.name)))
     }
 }
 

@@ -89,6 +89,15 @@ impl Target {
         }
     }
 
+    /// Whether it is GLSL or ESSL without Vulkan's rules.
+    pub(crate) fn is_opengl(&self) -> bool {
+        match self {
+            #[cfg(feature = "glsl-out")]
+            Self::Glsl(options) => options.version.for_vulkan() != Some(options.version),
+            _ => false,
+        }
+    }
+
     /// The environment that a form of SPIR-V is for, if it names one.
     pub fn environment(&self) -> Option<Environment> {
         match self {

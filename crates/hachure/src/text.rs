@@ -23,30 +23,32 @@ use crate::Target;
 
 /// The target in `language`, with the version that follows the colon of `--to`.
 pub(crate) fn target(language: &str, version: Option<&str>) -> Result<Option<Target>, String> {
-    let mut target = match (language, version) {
+    match (language, version) {
         #[cfg(feature = "glsl-out")]
-        ("glsl", _) => Some(Target::Glsl(Default::default())),
-        #[cfg(feature = "msl-out")]
-        ("msl", _) => Some(Target::Msl(Default::default())),
-        #[cfg(feature = "hlsl-out")]
-        ("hlsl", _) => Some(Target::Hlsl(Default::default())),
-        #[cfg(feature = "wgsl-out")]
-        ("wgsl", None) => Some(Target::Wgsl(Default::default())),
-        _ if matches!((language, version), ("glsl" | "msl" | "hlsl", _) | ("wgsl", None)) => {
-            return Err(format!("hachure was built without the feature `{language}-out`"));
+        ("glsl", _) => {
+            let mut options = GlslOptions::default();
+            options.version = version.map_or(Ok(options.version), str::parse)?;
+            Ok(Some(Target::Glsl(options)))
         }
-        _ => None,
-    };
-    match (&mut target, version) {
-        #[cfg(feature = "glsl-out")]
-        (Some(Target::Glsl(options)), Some(version)) => options.version = version.parse()?,
         #[cfg(feature = "msl-out")]
-        (Some(Target::Msl(options)), Some(version)) => options.version = version.parse()?,
+        ("msl", _) => {
+            let mut options = MslOptions::default();
+            options.version = version.map_or(Ok(options.version), str::parse)?;
+            Ok(Some(Target::Msl(options)))
+        }
         #[cfg(feature = "hlsl-out")]
-        (Some(Target::Hlsl(options)), Some(version)) => options.version = version.parse()?,
-        _ => {}
+        ("hlsl", _) => {
+            let mut options = HlslOptions::default();
+            options.version = version.map_or(Ok(options.version), str::parse)?;
+            Ok(Some(Target::Hlsl(options)))
+        }
+        #[cfg(feature = "wgsl-out")]
+        ("wgsl", None) => Ok(Some(Target::Wgsl(WgslOptions::default()))),
+        _ if matches!((language, version), ("glsl" | "msl" | "hlsl", _) | ("wgsl", None)) => {
+            Err(format!("hachure was built without the feature `{language}-out`"))
+        }
+        _ => Ok(None),
     }
-    Ok(target)
 }
 
 /// Writes a module with one entry point.

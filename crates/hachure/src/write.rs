@@ -8,58 +8,9 @@ use spirv_ir::Locals;
 
 use crate::reflection::{self, HostLanguage, Reflection};
 use crate::shader::Body;
-use crate::{DebugInfo, Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, steady, text};
+use crate::{DebugInfo, Diagnostic, Environment, Optimization, Options, Output, Shader, Stage, Target, steady, text};
 
-/// A shader in some target.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Output {
-    bytes: Vec<u8>,
-    slots: Vec<text::Slot>,
-    warnings: Vec<Diagnostic>,
-    notes: Vec<Diagnostic>,
-}
-
-impl Output {
-    /// What belongs in its file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// What belongs in its file.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-
-    /// Binary SPIR-V as the words that Vulkan takes.
-    pub fn words(&self) -> Vec<u32> {
-        self.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-    }
-
-    /// The text, unless the target is binary.
-    pub fn text(&self) -> Option<&str> {
-        if spirv::is_binary(&self.bytes) || self.bytes.starts_with(b"DXBC") {
-            None
-        } else {
-            std::str::from_utf8(&self.bytes).ok()
-        }
-    }
-
-    /// Where DXIL or a source-text target binds each resource.
-    pub fn slots(&self) -> &[text::Slot] {
-        &self.slots
-    }
-
-    /// What writing had to warn of: things that the target cannot say, and that the application must see to.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-
-    /// Advice that needs no action, such as that the stage may not fit another that is compiled by itself.
-    pub fn notes(&self) -> &[Diagnostic] {
-        &self.notes
-    }
-}
-
+/// Takes one reading of a shader to a target.
 pub(crate) struct Writer<'a> {
     pub shader: &'a Shader,
     pub options: &'a Options,
@@ -83,13 +34,11 @@ impl<'a> Writer<'a> {
                 encode(&*self.spirv(*environment)?, target, options)?
             }
             Target::Tree => {
-                let missing = || {
-                    base::Diagnostic::error(
-                        Span::NONE,
-                        "only HLSL and GLSL that were read with `keep_tree` have a tree",
-                    )
+                let Some(tree) = &self.shader.tree else {
+                    let message = "only HLSL and GLSL that were read with `keep_tree` have a tree";
+                    return Err(base::Diagnostic::error(Span::NONE, message));
                 };
-                self.shader.tree.clone().ok_or_else(missing)?.into()
+                tree.clone().into()
             }
             Target::RustStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::Rust)?.into(),
             Target::CStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::C)?.into(),
@@ -222,21 +171,24 @@ impl<'a> Writer<'a> {
             .ok()
     }
 
+    /// Whether `binary`, which is what was read, is already all that the options and the `environment` ask for.
+    fn can_pass_on(&self, binary: &spirv::Module, environment: Option<Environment>) -> bool {
+        let options = self.options;
+        let changes_code = options.optimization != Optimization::None
+            || options.robust
+            || options.zero_variables
+            || options.spirv.strip_names
+            || options.edits.change_code();
+        let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
+        let fits = environment.is_none_or(|environment| binary.header.version <= environment.version())
+            && has_allowed_extensions(binary, &options.spirv.allowed_extensions);
+        fits && !(changes_code || changes_constants || self.chooses_entry())
+    }
+
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {
         let options = self.options;
         if let Body::Spirv(binary) = &self.shader.body {
-            let changes_code = options.optimization != Optimization::None
-                || options.robust
-                || options.zero_variables
-                || options.spirv.strip_names
-                || options.edits.change_code();
-            let changes_interface = self.shader.entry.is_some()
-                || self.shader.stage.is_some()
-                || options.rename_entry.is_some()
-                || options.first_entry;
-            let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
-            let fits = environment.is_none_or(|environment| binary.header.version <= environment.version());
-            if fits && !(changes_code || changes_interface || changes_constants) {
+            if self.can_pass_on(binary, environment) {
                 return Ok(Cow::Borrowed(binary));
             }
             environment = environment.or(Some(Environment::universal(binary.header.version)));
@@ -284,18 +236,8 @@ impl<'a> Writer<'a> {
             Body::Ir(module) => self.module.take().unwrap_or_else(|| ir::Module::clone(module)),
             Body::Spirv(binary) => spirv_ir::import(binary, self.sources.to_mut())?,
         };
-        let is_named = self.shader.entry.is_some() || self.shader.stage.is_some();
-        if is_named || options.rename_entry.is_some() || options.first_entry {
-            let fits = |entry: &ir::EntryPoint| {
-                self.shader.entry.as_ref().is_none_or(|name| *name == entry.name)
-                    && self.shader.stage.is_none_or(|it| it == Stage::from_ir(entry.stage))
-            };
-            let first = module
-                .entry_points
-                .iter()
-                .find(|entry| options.first_entry && fits(entry))
-                .cloned();
-            passes::select_entry(&mut module, |entry| first.as_ref().map_or(fits(entry), |first| entry == first))?;
+        if self.chooses_entry() {
+            self.select_entry(&mut module)?;
         }
         if let Some(name) = &options.rename_entry {
             module.entry_points[0].name = name.into();
@@ -316,6 +258,35 @@ impl<'a> Writer<'a> {
         }
         Ok(module)
     }
+
+    /// Whether the options speak of one entry point, so that no other may be left.
+    fn chooses_entry(&self) -> bool {
+        let is_named = self.shader.entry.is_some() || self.shader.stage.is_some();
+        is_named || self.options.rename_entry.is_some() || self.options.first_entry
+    }
+
+    fn select_entry(&self, module: &mut ir::Module) -> base::Result<()> {
+        let fits = |entry: &ir::EntryPoint| {
+            self.shader.entry.as_ref().is_none_or(|name| *name == entry.name)
+                && self.shader.stage.is_none_or(|stage| stage == Stage::from_ir(entry.stage))
+        };
+        if self.options.first_entry
+            && let Some(first) = module.entry_points.iter().find(|entry| fits(entry)).cloned()
+        {
+            return passes::select_entry(module, |entry| *entry == first);
+        }
+        passes::select_entry(module, fits)
+    }
+}
+
+/// Whether `binary` declares only extensions that are `allowed`, as all are by an empty list.
+fn has_allowed_extensions(binary: &spirv::Module, allowed: &[String]) -> bool {
+    let is_allowed = |extension: String| {
+        allowed
+            .iter()
+            .any(|name| *name == extension || name == "KHR" && extension.starts_with("SPV_KHR_"))
+    };
+    allowed.is_empty() || reflection::declared_extensions(binary).all(is_allowed)
 }
 
 /// SPIR-V in the form that `target` names.

@@ -33,7 +33,7 @@ pub use self::outline::Item;
 pub use self::problem::{Fix, Problem};
 pub use self::signature::{Call, Signature};
 use crate::read::Reading;
-use crate::readings::Setting;
+use crate::readings::Conditions;
 use crate::shader::{Body, read_text};
 use crate::{Compiler, Includer, Language, ReadOptions, Severity, Stage};
 
@@ -72,7 +72,7 @@ impl Compiler {
         options: &ReadOptions,
         includer: &mut dyn Includer,
     ) -> Analysis {
-        let language = options.language.or_else(|| Language::detect(name, bytes));
+        let language = options.language_of(name, bytes);
         let mut best: Option<Analysis> = None;
         for options in readings(language, name, bytes, options) {
             let analysis = self.analyze_once(index.clone(), language, (name, bytes), &options, includer);
@@ -119,7 +119,7 @@ impl Compiler {
 /// The ways to read a file, the likeliest first. Only a header of GLSL has several, since it tells no stage or version.
 fn readings(language: Option<Language>, name: &str, bytes: &[u8], options: &ReadOptions) -> Vec<ReadOptions> {
     if language == Some(Language::Hlsl) {
-        return vec![Setting::first(options).apply(options)];
+        return vec![Conditions::first(options).apply(options)];
     }
     if language != Some(Language::Glsl) || options.stage.is_some() || Stage::from_file_name(name).is_some() {
         return vec![options.clone()];
@@ -127,12 +127,13 @@ fn readings(language: Option<Language>, name: &str, bytes: &[u8], options: &Read
     let has_version = options.glsl.default_version.is_some() || bytes.windows(8).any(|word| word == b"#version");
     let mut all = Vec::new();
     for stage in [Stage::Fragment, Stage::Compute, Stage::Vertex] {
-        let mut options = ReadOptions { stage: Some(stage), ..options.clone() };
-        all.push(options.clone());
+        let staged = ReadOptions { stage: Some(stage), ..options.clone() };
         if !has_version {
-            options.glsl.default_version = Some("460".into());
-            all.insert(all.len() - 1, options);
+            let mut modern = staged.clone();
+            modern.glsl.default_version = Some("460".into());
+            all.push(modern);
         }
+        all.push(staged);
     }
     all
 }

@@ -112,17 +112,16 @@ impl<'a> Symbols<'a> {
         let name = symbol.name();
         let mut uses = Vec::new();
         if let Symbol::Macro(_) = symbol {
-            uses.extend(
-                self.macros_at
-                    .iter()
-                    .filter(|(_, macros)| macros.contains(&name))
-                    .map(|(&span, _)| span),
-            );
-            uses.extend(
-                self.macro_words()
-                    .filter(|(_, word)| word.name == *name)
-                    .map(|(_, word)| word.span),
-            );
+            for (&span, macros) in &self.macros_at {
+                if macros.contains(&name) {
+                    uses.push(span);
+                }
+            }
+            for (_, word) in self.macro_words() {
+                if word.name == *name {
+                    uses.push(word.span);
+                }
+            }
         } else {
             for (word, targets) in &self.targets {
                 if word.name == *name && targets.iter().any(|&target| self.declared_at(name, target) == *symbol) {
@@ -143,12 +142,11 @@ impl<'a> Symbols<'a> {
             let count = found.len();
             if self.analysis.sources.text(span) != name {
                 let macros = self.macros_at.get(&span).map_or(&[][..], Vec::as_slice);
-                found.extend(
-                    words
-                        .iter()
-                        .filter(|(holder, _)| macros.contains(&holder))
-                        .map(|(_, word)| word.span),
-                );
+                for (holder, word) in &words {
+                    if macros.contains(&holder) {
+                        found.push(word.span);
+                    }
+                }
             }
             if found.len() == count {
                 found.push(span);

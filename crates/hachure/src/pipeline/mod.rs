@@ -78,7 +78,7 @@ impl Pipeline {
     /// Checks that the stages fit, and compiles them for one target, which is SPIR-V, DXIL or a shading language.
     pub fn write(&self, target: &Target, options: &Options) -> Result<Output, Error> {
         let name = self.shaders.first().map_or("", |shader| &shader.name);
-        let refuse = |message: &str| Error { diagnostics: vec![Diagnostic::error(name, message)] };
+        let refuse = |message: &str| Error::from(Diagnostic::error(name, message));
         let api = api_of(target)
             .ok_or_else(|| refuse("a pipeline is written as SPIR-V, as DXIL or in a shading language"))?;
         if self.shaders.is_empty() {
@@ -127,10 +127,9 @@ impl Pipeline {
 fn api_of(target: &Target) -> Option<Api> {
     Some(match target {
         Target::Spirv(_) | Target::SpirvAssembly(_) | Target::Listing(_) => Api::Vulkan,
+        _ if target.is_opengl() => Api::OpenGl,
         #[cfg(feature = "glsl-out")]
-        Target::Glsl(options) if options.version.for_vulkan() == Some(options.version) => Api::Vulkan,
-        #[cfg(feature = "glsl-out")]
-        Target::Glsl(_) => Api::OpenGl,
+        Target::Glsl(_) => Api::Vulkan,
         #[cfg(feature = "hlsl-out")]
         Target::Hlsl(options) if options.vulkan_attributes => Api::Vulkan,
         #[cfg(feature = "hlsl-out")]

@@ -14,12 +14,12 @@ use crate::{Diagnostic, Error, Options, Output, Severity, Shader, Stage, Target}
 /// In the order in which they run.
 pub struct Stages<'a> {
     pub modules: Vec<Module>,
-    pub settings: Vec<Setting<'a>>,
+    pub settings: Vec<StageSettings<'a>>,
     pub options: &'a Options,
 }
 
 /// All about one stage but its IR.
-pub struct Setting<'a> {
+pub struct StageSettings<'a> {
     shader: &'a Shader,
     pub sources: Cow<'a, SourceMap>,
     /// With the options that the other stages call for.
@@ -45,7 +45,7 @@ impl<'a> Stages<'a> {
             for module in modules {
                 let mut common = options.text.clone();
                 common.bound_loops |= options.robust;
-                all.push((module, Setting { shader, sources: sources.clone(), target: target.clone(), common }));
+                all.push((module, StageSettings { shader, sources: sources.clone(), target: target.clone(), common }));
             }
         }
         all.sort_by_key(|(module, _)| link::rank(module.entry_points[0].stage));
@@ -86,7 +86,7 @@ impl<'a> Stages<'a> {
     }
 
     pub fn error(&self, problem: &Problem) -> Error {
-        Error { diagnostics: vec![self.resolve(problem)] }
+        Error::from(self.resolve(problem))
     }
 
     pub fn error_in(&self, stage: usize, diagnostic: base::Diagnostic) -> Error {
@@ -95,7 +95,7 @@ impl<'a> Stages<'a> {
 
     pub fn resolve(&self, problem: &Problem) -> Diagnostic {
         let resolve = |stage: usize, diagnostic| {
-            let Setting { shader, sources, .. } = &self.settings[stage];
+            let StageSettings { shader, sources, .. } = &self.settings[stage];
             Diagnostic::resolve(diagnostic, sources, &shader.name)
         };
         let mut resolved = resolve(problem.stage, &problem.diagnostic);
@@ -111,7 +111,7 @@ impl<'a> Stages<'a> {
     /// Takes the IR of one stage to its target.
     pub fn write(&mut self, index: usize) -> Result<(Output, Outside), Error> {
         let module = std::mem::take(&mut self.modules[index]);
-        let Setting { shader, sources, target, common } = &self.settings[index];
+        let StageSettings { shader, sources, target, common } = &self.settings[index];
         let mut writer = Writer::new(shader, self.options, Cow::Borrowed(sources));
         writer
             .write_pinned(module, target, common)

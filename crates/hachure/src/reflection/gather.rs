@@ -144,7 +144,7 @@ fn list_of<'a>(all: &'a mut Reflection, module: &Module, global: Global) -> Opti
 
 struct Gatherer<'a> {
     module: &'a Module,
-    declared_sizes: base::SideTable<ir::Global, Option<u32>>,
+    declared_sizes: SideTable<Global, Option<u32>>,
     /// For each entry point, the globals that its code mentions.
     uses: Vec<SideTable<Global, bool>>,
     usage: SideTable<Global, Usage>,
@@ -223,7 +223,8 @@ impl Gatherer<'_> {
             ty = element;
             match layout.map(|it| &module.layouts[it]) {
                 Some(&LayoutData::Array { stride, element }) => {
-                    (field.array_stride, layout) = (field.array_stride.or(Some(stride)), Some(element))
+                    field.array_stride.get_or_insert(stride);
+                    layout = Some(element);
                 }
                 Some(&LayoutData::Buffers(element)) => layout = Some(element),
                 _ => {}
@@ -269,22 +270,24 @@ impl Gatherer<'_> {
         layout: Option<Layout>,
         describe: fn(&mut Self, Type, Option<Layout>) -> Field,
     ) -> String {
-        self.keys.get(&(ty, layout)).cloned().unwrap_or_else(|| {
-            let key = format!("{}_{}", self.prefix, self.keys.len() + 1);
-            self.keys.insert((ty, layout), key.clone());
-            let field = describe(self, ty, layout);
-            self.types.insert(key.clone(), field);
-            key
-        })
+        if let Some(key) = self.keys.get(&(ty, layout)) {
+            return key.clone();
+        }
+        // The key is there before the description, since a struct may point to itself.
+        let key = format!("{}_{}", self.prefix, self.keys.len() + 1);
+        self.keys.insert((ty, layout), key.clone());
+        let field = describe(self, ty, layout);
+        self.types.insert(key.clone(), field);
+        key
     }
 
     /// An array or a pointer that a device address points to is a type of its own, named after what it leads to.
     fn indirect(&mut self, ty: Type, layout: Option<Layout>) -> Field {
         let (types, element) = (&self.module.types, self.module.types.innermost(ty));
-        let end =
-            std::iter::successors(Some(element), |&it| types.as_pointer(it).map(|it| types.innermost(it.pointee)))
-                .last()
-                .unwrap_or_default();
+        let mut end = element;
+        while let Some(pointer) = types.as_pointer(end) {
+            end = types.innermost(pointer.pointee);
+        }
         let name = types
             .as_struct(end)
             .map_or_else(|| numeric_name(end), |data| data.name.to_string());

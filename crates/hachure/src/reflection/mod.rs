@@ -2,6 +2,7 @@
 
 mod gather;
 mod host;
+mod host_language;
 mod names;
 mod needs;
 mod sizes;
@@ -10,9 +11,10 @@ mod slots;
 use std::collections::BTreeMap;
 
 pub(crate) use gather::{gather, gather_each};
-pub(crate) use host::{HostLanguage, host_structs};
+pub(crate) use host::host_structs;
+pub(crate) use host_language::HostLanguage;
 pub(crate) use names::numeric_name;
-pub(crate) use needs::{add_requirements, find_requirements};
+pub(crate) use needs::{add_requirements, declared_extensions, find_requirements};
 use serde::Serialize;
 pub use slots::default_targets;
 pub(crate) use slots::{add_slots, slot_targets};

@@ -6,15 +6,25 @@ use spirv::Op;
 
 use super::Reflection;
 
+/// The operands of each `op`, which is `OpCapability` or `OpExtension`. Those two open a module.
+fn declared(binary: &spirv::Module, op: Op) -> impl Iterator<Item = &[u32]> {
+    let opening = binary
+        .instructions()
+        .take_while(|it| matches!(it.op, Op::Capability | Op::Extension));
+    opening.filter(move |it| it.op == op).map(|it| it.operands)
+}
+
+pub fn declared_extensions(binary: &spirv::Module) -> impl Iterator<Item = String> {
+    declared(binary, Op::Extension)
+        .flat_map(spirv::read_string)
+        .map(|(name, _)| name.into())
+}
+
 /// Lists what a SPIR-V module declares.
 pub fn add_requirements(reflection: &mut Reflection, binary: &spirv::Module) {
-    let is_declaration = |op| op == Op::Capability || op == Op::Extension;
-    for instruction in binary.instructions().take_while(|it| is_declaration(it.op)) {
-        if instruction.op == Op::Extension {
-            reflection
-                .extensions
-                .extend(spirv::read_string(instruction.operands).map(|(name, _)| name.into()));
-        } else if let Some(entry) = instruction.operands.first().and_then(|&it| spirv::Capability(it).entry()) {
+    reflection.extensions.extend(declared_extensions(binary));
+    for operands in declared(binary, Op::Capability) {
+        if let Some(entry) = operands.first().and_then(|&it| spirv::Capability(it).entry()) {
             reflection.capabilities.push(entry.name().into());
         }
     }

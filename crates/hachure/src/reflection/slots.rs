@@ -17,8 +17,7 @@ pub fn default_targets() -> impl Iterator<Item = Target> {
 /// The name under which a target's slots are listed. Those that keep Vulkan's sets and bindings have none.
 fn slots_key(target: &Target) -> Option<&'static str> {
     match target {
-        #[cfg(feature = "glsl-out")]
-        Target::Glsl(options) if options.version.for_vulkan() != Some(options.version) => Some("opengl"),
+        _ if target.is_opengl() => Some("opengl"),
         #[cfg(feature = "msl-out")]
         Target::Msl(_) => Some("msl"),
         #[cfg(feature = "hlsl-out")]
@@ -74,8 +73,7 @@ pub fn add_slots(
                 let is_unused_texture =
                     |global| survey.declarations.globals[global].is_held && survey.resources.usage[global].is_empty();
                 pending.retain(|target| {
-                    let is_opengl = slots_key(target) == Some("opengl");
-                    let is_listed = |global| is_declared(global) && !(is_opengl && is_unused_texture(global));
+                    let is_listed = |global| is_declared(global) && !(target.is_opengl() && is_unused_texture(global));
                     !list(listed, &survey, target, options, is_listed)
                 });
             }

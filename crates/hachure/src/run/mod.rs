@@ -24,6 +24,7 @@
 mod image;
 mod json;
 mod runner;
+mod supply;
 mod variables;
 mod verify;
 
@@ -76,7 +77,7 @@ impl Loaded {
     fn new(shader: &Shader, options: &RunOptions) -> Result<Self, Error> {
         shader.with_writer(None, &options.compile, |writer| {
             if !matches!(options.subgroup_size, 4 | 8 | 16 | 32 | 64) {
-                return Err(base::Diagnostic::error(base::Span::NONE, "the size of a subgroup is 4, 8, 16, 32 or 64"));
+                return Err(problem("the size of a subgroup is 4, 8, 16, 32 or 64"));
             }
             let mut module = writer.prepared()?;
             passes::select_entry(&mut module, |_| true)?;
@@ -92,7 +93,7 @@ impl Loaded {
     }
 
     fn failure(&self, diagnostic: &base::Diagnostic) -> Error {
-        Error { diagnostics: vec![self.resolve(diagnostic)] }
+        Error::from(self.resolve(diagnostic))
     }
 }
 

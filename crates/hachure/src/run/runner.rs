@@ -4,13 +4,13 @@ use std::fmt;
 
 use base::Result;
 use interp::{Class, Launch, Memory, Place, Resource, Settings, Shape, State, Texture};
-use ir::{Dim, Number, Scalar};
+use ir::{Number, Scalar};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::variables::{Home, Variable, Variables};
-use super::{Image, Loaded, RunOptions, Sampler, json, problem};
+use super::{Image, Loaded, RunOptions, Sampler, json, problem, supply};
 use crate::{Diagnostic, Error, Shader, Stage};
 
 /// A compute, vertex or fragment shader that is ready to run, with its buffers and images. They keep their contents
@@ -256,10 +256,12 @@ impl Runner {
         let port = |place| outputs.ports.iter().find(|port| port.place == place);
         let channels = [0, 1, 2, 3].map(|component| port(Place::Location { location, component, index: 0 }));
         let is_written = channels.iter().any(Option::is_some);
-        let (true, Some(discarded)) = (is_written, port(Place::Discarded)) else {
-            return Err(self
-                .loaded
-                .failure(&problem(format!("the shader has no colour output at location {location}"))));
+        let discarded = match port(Place::Discarded) {
+            Some(discarded) if is_written => discarded,
+            _ => {
+                let error = problem(format!("the shader has no colour output at location {location}"));
+                return Err(self.loaded.failure(&error));
+            }
         };
         Ok(Image::from_fn(self.extent, |[x, y, _]| {
             let record = (u64::from(y) * u64::from(self.extent[0]) + u64::from(x)) * outputs.size;
@@ -273,6 +275,7 @@ impl Runner {
         }))
     }
 
+    /// This and [`Self::look`] give an error its place in the source.
     fn edit<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T, Error> {
         work(self).map_err(|error| self.loaded.failure(&error))
     }
@@ -354,17 +357,11 @@ impl Runner {
             if stage != this.stage() {
                 return Err(problem(format!("this is a {} shader", this.loaded.program.stage.name())));
             }
-            this.supply_defaults(extent)?;
-            let (program, inputs) = (&this.loaded.program, &this.input_records(extent[0])?);
-            Launch {
-                program,
-                resources: &this.resources,
-                extent,
-                inputs,
-                settings: this.settings,
-                progress: &this.progress,
-            }
-            .run()
+            let program = &this.loaded.program;
+            supply::size_resources(program, &mut this.resources, extent)?;
+            let inputs = &supply::input_records(program, &this.inputs, extent[0])?;
+            let (resources, settings, progress) = (&this.resources, this.settings, &this.progress);
+            Launch { program, resources, extent, inputs, settings, progress }.run()
         })?;
         (self.outputs, self.extent, self.printed) = (outcome.outputs, extent, outcome.printed);
         let warnings = outcome
@@ -378,61 +375,5 @@ impl Runner {
         } else {
             Ok(Report { warnings })
         }
-    }
-
-    /// Sizes what has no size yet, by the number of invocations.
-    fn supply_defaults(&mut self, extent: [u32; 3]) -> Result<()> {
-        let program = &self.loaded.program;
-        let [x, y, z] = [0, 1, 2].map(|axis| extent[axis].saturating_mul(program.workgroup_size[axis]).max(1));
-        let invocations = x.saturating_mul(y).saturating_mul(z);
-        for slot in program.slots.iter().filter(|slot| slot.is_used) {
-            for resource in &mut self.resources[slot.resources.clone()] {
-                match (slot.class, &mut *resource, slot.shape.tail()) {
-                    (_, Resource::Buffer(memory), Some((offset, stride))) if memory.size() <= offset => {
-                        memory.resize(offset + stride * u64::from(invocations))?;
-                    }
-                    (Class::Image(image), Resource::Missing, _)
-                        if slot.is_writable && image.dim != Dim::SubpassData =>
-                    {
-                        let size = match image.dim {
-                            Dim::Dim1D | Dim::Buffer => [x, 1, 1],
-                            Dim::Cube => [x, x, 6],
-                            dim => [x, y, if image.arrayed || dim == Dim::Dim3D { z } else { 1 }],
-                        };
-                        *resource = Resource::Texture(Texture::new(image, size)?);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn input_records(&self, vertices: u32) -> Result<Memory> {
-        let (inputs, is_vertex) = (&self.loaded.program.inputs, self.stage() == Stage::Vertex);
-        let count = if is_vertex { vertices } else { 3 };
-        let mut records = Memory::zeroed(inputs.size * u64::from(count))?;
-        for port in inputs.ports.iter().filter(|port| !is_vertex && port.scalar.is_float()) {
-            let Place::Location { component, .. } = port.place else { continue };
-            for corner in 0..count {
-                let value = Number::from_float(port.scalar, f64::from(component == 3 || corner == component + 1));
-                records.write(u64::from(corner) * inputs.size + port.offset, value, State::Defined);
-            }
-        }
-        for (field, value) in inputs
-            .fields
-            .iter()
-            .zip(&self.inputs)
-            .filter_map(|(field, it)| Some((field, it.as_ref()?)))
-        {
-            let all = match value.get("corners") {
-                _ if is_vertex => value.clone(),
-                Some(corners) => corners.clone(),
-                None => Value::Array(vec![value.clone(); 3]),
-            };
-            let shape = Shape::array(field.shape.clone(), Some(count), inputs.size);
-            json::store(&mut records, field.offset, &shape, &all, &field.name)?;
-        }
-        Ok(records)
     }
 }

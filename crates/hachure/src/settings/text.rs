@@ -5,13 +5,27 @@ use crate::Target;
 use crate::text::{self, ClipDepth, Remap, ResourceClass};
 
 pub const COMMON: &[Setting] = &[
-    Setting::parsed("remap", "RESOURCE=SLOT", "Put a resource in a slot: NAME=SLOT or SET.BINDING=SLOT, with :CLASS before and SPACE. after the `=` if need be", |it, value| {
-        it.write.text.remap.push(remap(value)?);
-        Ok(())
-    })
+    Setting::parsed(
+        "remap",
+        "RESOURCE=SLOT",
+        "Put a resource in a slot: NAME=SLOT or SET.BINDING=SLOT, with :CLASS before and SPACE. after the `=` \
+         if need be",
+        |it, value| {
+            it.write.text.remap.push(remap(value)?);
+            Ok(())
+        },
+    )
     .repeated(),
-    Setting::flag("keep-bindings", "In MSL and OpenGL, use each binding number as the slot, instead of packing", |it, on| it.write.text.keep_bindings = on),
-    Setting::flag("strip-unused", "Leave out unused resources and inputs; the others keep their slots", |it, on| it.write.text.strip_unused = on),
+    Setting::flag(
+        "keep-bindings",
+        "In MSL and OpenGL, use each binding number as the slot, instead of packing",
+        |it, on| it.write.text.keep_bindings = on,
+    ),
+    Setting::flag(
+        "strip-unused",
+        "Leave out unused resources and inputs; the others keep their slots",
+        |it, on| it.write.text.strip_unused = on,
+    ),
     Setting::flag("flip-y", "Negate the Y of the position", |it, on| it.write.text.flip_y = on),
     Setting::text("clip-depth", "RANGE", "Convert the depth of the position to this range", |it, range| {
         it.write.text.clip_depth = match range {
@@ -19,11 +33,26 @@ pub const COMMON: &[Setting] = &[
             _ => ClipDepth::ToNegativeOneToOne,
         };
     })
-    .one_of(&[("negative-one-to-one", "-w to w, as in OpenGL"), ("zero-to-one", "0 to w, as in Vulkan, Direct3D and Metal")]),
-    Setting::flag("line-directives", "Write #line directives that point at the source", |it, on| it.write.text.line_directives = on),
-    Setting::flag("ignore-nans", "Assume that comparisons, minima and maxima see no NaN", |it, on| it.write.text.ignore_nans = on),
-    Setting::flag("flatten-arrays", "Declare each array of arrays as one array", |it, on| it.write.text.flatten_arrays = on),
-    Setting::parsed("text-option", "NAME[=VALUE]", "Apply one of the rarer settings, which the manual's page on text targets lists", |it, value| it.write.text.set(value)).repeated(),
+    .one_of(&[
+        ("negative-one-to-one", "-w to w, as in OpenGL"),
+        ("zero-to-one", "0 to w, as in Vulkan, Direct3D and Metal"),
+    ]),
+    Setting::flag("line-directives", "Write #line directives that point at the source", |it, on| {
+        it.write.text.line_directives = on
+    }),
+    Setting::flag("ignore-nans", "Assume that comparisons, minima and maxima see no NaN", |it, on| {
+        it.write.text.ignore_nans = on
+    }),
+    Setting::flag("flatten-arrays", "Declare each array of arrays as one array", |it, on| {
+        it.write.text.flatten_arrays = on
+    }),
+    Setting::parsed(
+        "text-option",
+        "NAME[=VALUE]",
+        "Apply one of the rarer settings, which the manual's page on text targets lists",
+        |it, value| it.write.text.set(value),
+    )
+    .repeated(),
 ];
 
 #[cfg(feature = "glsl-out")]
@@ -204,14 +233,20 @@ fn remap(text: &str) -> Result<Remap, String> {
         Some((space, slot)) => (Some(space), slot),
         None => (None, place.parse().map_err(|_| format!("`{place}` is neither SLOT nor SPACE.SLOT"))?),
     };
-    let (resource, class) = resource
-        .rsplit_once(':')
-        .map_or((resource, None), |(resource, class)| (resource, Some(class)));
-    let mut remap =
-        pair(resource).map_or_else(|| Remap::name(resource, slot), |(set, binding)| Remap::binding(set, binding, slot));
+    let (resource, class) = match resource.rsplit_once(':') {
+        Some((resource, class)) => (resource, Some(class)),
+        None => (resource, None),
+    };
+    let mut remap = match pair(resource) {
+        Some((set, binding)) => Remap::binding(set, binding, slot),
+        None => Remap::name(resource, slot),
+    };
     if let Some(class) = class {
         let unknown = || format!("`{class}` is not one of {}", CLASSES.map(|it| it.0).join(", "));
         remap = remap.of_class(CLASSES.iter().find(|it| it.0 == class).ok_or_else(unknown)?.1);
     }
-    Ok(space.into_iter().fold(remap, Remap::in_space))
+    if let Some(space) = space {
+        remap = remap.in_space(space);
+    }
+    Ok(remap)
 }

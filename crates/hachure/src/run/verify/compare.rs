@@ -26,6 +26,13 @@ pub struct Mismatch {
     found: Option<(Number, State)>,
 }
 
+/// A mismatch in words: where it is, and what each shader has there.
+pub struct Finding {
+    pub output: String,
+    pub expected: String,
+    pub found: String,
+}
+
 #[derive(Default)]
 pub struct Tally {
     pub compared: u64,
@@ -59,11 +66,10 @@ impl Tally {
     }
 
     fn resources(&mut self, pairing: &Pairing<'_>, before: &[Resource], expected: &Trial, found: &Trial) {
-        for pair in pairing
-            .pairs
-            .iter()
-            .filter(|pair| pair.slot.is_writable || pair.partners.iter().any(|it| it.is_writable))
-        {
+        for pair in &pairing.pairs {
+            if !pair.slot.is_writable && !pair.partners.iter().any(|it| it.is_writable) {
+                continue;
+            }
             for resource in pair.slot.resources.clone() {
                 let other = pairing
                     .counterpart(resource)
@@ -108,10 +114,10 @@ impl Tally {
         }
     }
 
-    /// The name and both values of the first mismatch at which a `second` run of the reference agrees with the first.
-    pub fn first_firm(&mut self, pairing: &Pairing<'_>, second: &Trial, found: &Trial) -> Option<[String; 3]> {
+    /// The first mismatch at which a `second` run of the reference agrees with the first.
+    pub fn first_firm(&mut self, pairing: &Pairing<'_>, second: &Trial, found: &Trial) -> Option<Finding> {
         if found.outcome.failure.is_some() {
-            return Some(["the run", "finished", "stopped"].map(String::from));
+            return Some(Finding { output: "the run".into(), expected: "finished".into(), found: "stopped".into() });
         }
         let is_firm = |mismatch: &&Mismatch| {
             let memory = match mismatch.channel {
@@ -128,7 +134,8 @@ impl Tally {
             Some((_, State::Undefined | State::Unwritten)) => "undefined".into(),
             found => json::scalar(found),
         };
-        Some([name(mismatch, pairing, second), json::scalar(Some((mismatch.expected, State::Defined))), found])
+        let expected = json::scalar(Some((mismatch.expected, State::Defined)));
+        Some(Finding { output: name(mismatch, pairing, second), expected, found })
     }
 }
 

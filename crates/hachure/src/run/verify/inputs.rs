@@ -228,14 +228,12 @@ impl Round {
             }
             members.push((field.name.to_string(), values));
         }
-        for (pair, index) in pairing
-            .pairs
-            .iter()
-            .flat_map(|pair| pair.slot.resources.clone().map(move |it| (pair, it)))
-        {
-            if let Resource::Buffer(memory) = &resources[index] {
-                let variable = variables::resource(program, pair.index, index, &pair.slot.title());
-                members.push((variable.name, json::load(memory, variable.offset, &variable.shape)));
+        for pair in &pairing.pairs {
+            for index in pair.slot.resources.clone() {
+                if let Resource::Buffer(memory) = &resources[index] {
+                    let variable = variables::resource(program, pair.index, index, &pair.slot.title());
+                    members.push((variable.name, json::load(memory, variable.offset, &variable.shape)));
+                }
             }
         }
         json::object(&mut members.iter().map(|(name, value)| (name.as_str(), value.clone())))

@@ -10,7 +10,7 @@ mod translation;
 
 use std::fmt;
 
-use interp::{Launch, Memory, Outcome, Resource, Settings};
+use interp::{Launch, Outcome, Resource, Settings};
 
 use self::inputs::Round;
 use self::pairing::Pairing;
@@ -157,22 +157,17 @@ struct Trial {
 impl Trial {
     fn run(loaded: &Loaded, resources: Vec<Resource>, round: &Round, settings: Settings) -> Result<Self, Error> {
         let program = &loaded.program;
-        let launch = |inputs: Memory| {
-            Launch {
-                program,
-                resources: &resources,
-                extent: round.extent,
-                inputs: &inputs,
-                settings,
-                progress: &|_, _| {},
-            }
-            .run()
-        };
-        let outcome = round
-            .records(program)
-            .and_then(launch)
-            .map_err(|error| loaded.failure(&error))?;
+        let inputs = &round.records(program).map_err(|error| loaded.failure(&error))?;
+        let launch =
+            Launch { program, resources: &resources, extent: round.extent, inputs, settings, progress: &|_, _| {} };
+        let outcome = launch.run().map_err(|error| loaded.failure(&error))?;
         Ok(Self { resources, outcome })
+    }
+
+    /// Enough to explain a difference, starting with the one that stopped the run.
+    fn first_faults(&self, loaded: &Loaded) -> Vec<Diagnostic> {
+        let faults = self.outcome.failure.iter().chain(&self.outcome.faults);
+        faults.take(3).map(|fault| loaded.resolve(&fault.diagnostic)).collect()
     }
 }
 
@@ -207,32 +202,24 @@ fn judge(
                 obstacle = Some(problem("on these inputs it writes out of bounds, or may not end"));
                 continue;
             }
-            if let Some(words) = tally.first_firm(&pairing, &second, &found) {
-                return Ok(Verdict::Different(difference(
-                    words,
-                    candidate,
-                    &found,
-                    round.describe(&pairing, &before),
-                    &round,
-                )));
+            if let Some(finding) = tally.first_firm(&pairing, &second, &found) {
+                return Ok(Verdict::Different(Difference {
+                    output: finding.output,
+                    expected: finding.expected,
+                    found: finding.found,
+                    extent: round.extent,
+                    inputs: round.describe(&pairing, &before),
+                    faults: found.first_faults(candidate),
+                }));
             }
         }
-        (rounds, compared, skipped) = (rounds + 1, compared + tally.compared, skipped + tally.skipped);
+        rounds += 1;
+        compared += tally.compared;
+        skipped += tally.skipped;
     }
     if compared == 0 {
         let nothing = || problem("it writes nothing defined to a buffer, an image or an output");
         return Err(reference.failure(&obstacle.unwrap_or_else(nothing)));
     }
     Ok(Verdict::Alike { rounds, compared, skipped })
-}
-
-fn difference(words: [String; 3], candidate: &Loaded, trial: &Trial, inputs: String, round: &Round) -> Difference {
-    let ([output, expected, found], outcome) = (words, &trial.outcome);
-    let faults = outcome
-        .failure
-        .iter()
-        .chain(&outcome.faults)
-        .take(3)
-        .map(|it| candidate.resolve(&it.diagnostic));
-    Difference { output, expected, found, extent: round.extent, inputs, faults: faults.collect() }
 }

@@ -59,11 +59,8 @@ fn origin(slot: &Slot, moves: &[text::Slot]) -> (ResourceClass, Option<Binding>)
 impl<'a> Pairing<'a> {
     pub fn new(reference: &'a Program, candidate: &'a Program, moves: &[text::Slot]) -> Result<Self> {
         if reference.stage != candidate.stage {
-            let stages = [candidate, reference].map(|it| it.stage.name());
-            return Err(problem(format!(
-                "this is a {} shader, and the other is a {} shader",
-                stages[0], stages[1]
-            )));
+            let (this, other) = (candidate.stage.name(), reference.stage.name());
+            return Err(problem(format!("this is a {this} shader, and the other is a {other} shader")));
         }
         let pair = |(index, slot)| Pair { index, slot, partners: Vec::new() };
         let mut pairs: Vec<Pair<'_>> = reference.slots.iter().enumerate().map(pair).collect();
@@ -76,7 +73,7 @@ impl<'a> Pairing<'a> {
             let origin = origin(slot, moves);
             let fits = |pair: &&mut Pair<'_>| {
                 (class_of(pair.slot), pair.slot.binding) == origin
-                    && is_workgroup_count(slot) <= is_workgroup_count(pair.slot)
+                    && (!is_workgroup_count(slot) || is_workgroup_count(pair.slot))
             };
             // Where several share a binding, the likeliest.
             let distance = |Pair { slot: other, partners, .. }: &Pair<'_>| {
@@ -111,11 +108,10 @@ impl<'a> Pairing<'a> {
             resources[slot.resources.clone()].fill(round.workgroup_count());
         }
         for Pair { slot, partners, .. } in &self.pairs {
-            for (to, from) in partners
-                .iter()
-                .flat_map(|partner| partner.resources.clone().zip(slot.resources.clone()))
-            {
-                resources[to] = of_reference[from].clone();
+            for partner in partners {
+                for (to, from) in partner.resources.clone().zip(slot.resources.clone()) {
+                    resources[to] = of_reference[from].clone();
+                }
             }
         }
         resources
@@ -141,12 +137,9 @@ impl Pair<'_> {
             Form::Array { element, count: None, .. } => matches!(element.form, Form::Scalar(Scalar::U32)),
             _ => false,
         };
-        &self
-            .partners
-            .iter()
-            .copied()
-            .find(|partner| is_raw(self.slot) && !is_raw(partner))
-            .unwrap_or(self.slot)
-            .shape
+        match self.partners.iter().find(|partner| !is_raw(partner)) {
+            Some(typed) if is_raw(self.slot) => &typed.shape,
+            _ => &self.slot.shape,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Verdict, VerifyOptions, judge};
 use crate::run::{Loaded, RunOptions, problem};
-use crate::{Error, Language, Options, ReadOptions, Shader, Stage, Target};
+use crate::{Error, Language, Options, Output, ReadOptions, Shader, Stage, Target};
 
 /// Checks that writing a shader to `target`, with the [`RunOptions::compile`] of `options`, keeps its meaning. It is an
 /// error if the shader cannot be written. HLSL is written with Vulkan's attributes, and MSL is not comparable, since
@@ -19,28 +19,34 @@ use crate::{Error, Language, Options, ReadOptions, Shader, Stage, Target};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify_translation(shader: &Shader, target: &Target, options: &VerifyOptions) -> Result<Verdict, Error> {
-    let (mut target, compile) = (target.clone(), &options.run.compile);
+    let mut target = target.clone();
     if let Target::Hlsl(hlsl) = &mut target {
         hlsl.vulkan_attributes = true;
     }
     let other = shader.other_reading_for(&target)?;
     let shader = other.as_deref().unwrap_or(shader);
-    let output = shader.write(&target, compile)?;
-    let with = |compile| RunOptions { compile, ..options.run.clone() };
-    let compare = || {
-        let reference =
-            Loaded::new(shader, &with(Options { specialize: compile.specialize.clone(), ..Options::default() }))?;
-        let read = reading(&target, Stage::from_ir(reference.program.stage), output.text().unwrap_or_default());
-        let name = format!("{}.{}", shader.name, target.extension());
-        let translation = Shader::read(&name, output.bytes(), &read.map_err(|why| reference.failure(&why))?)?;
-        judge(
-            &reference,
-            &Loaded::new(&translation, &with(Options::default()))?,
-            output.slots(),
-            options,
-        )
-    };
-    Ok(compare().unwrap_or_else(Verdict::NotComparable))
+    let output = shader.write(&target, &options.run.compile)?;
+    let verdict = read_back_and_judge(shader, &target, &output, options);
+    Ok(verdict.unwrap_or_else(Verdict::NotComparable))
+}
+
+fn read_back_and_judge(
+    shader: &Shader,
+    target: &Target,
+    output: &Output,
+    options: &VerifyOptions,
+) -> Result<Verdict, Error> {
+    // The other options are what is being checked, and the output has the new defaults in it already.
+    let mut plain = RunOptions { compile: Options::default(), ..options.run.clone() };
+    plain.compile.specialize.clone_from(&options.run.compile.specialize);
+    let reference = Loaded::new(shader, &plain)?;
+    plain.compile.specialize.clear();
+
+    let stage = Stage::from_ir(reference.program.stage);
+    let read = reading(target, stage, output.text().unwrap_or_default()).map_err(|why| reference.failure(&why))?;
+    let name = format!("{}.{}", shader.name, target.extension());
+    let translation = Loaded::new(&Shader::read(&name, output.bytes(), &read)?, &plain)?;
+    judge(&reference, &translation, output.slots(), options)
 }
 
 /// How to read back `text`, which was written for `target`.
@@ -50,8 +56,8 @@ fn reading(target: &Target, stage: Stage, text: &str) -> base::Result<ReadOption
         Target::Spirv(_) => Language::Spirv,
         Target::SpirvAssembly(_) => Language::SpirvAssembly,
         Target::Wgsl(_) => Language::Wgsl,
-        Target::Glsl(glsl) => {
-            options.glsl.opengl = glsl.version != crate::text::GlslVersion::VULKAN;
+        Target::Glsl(_) => {
+            options.glsl.opengl = target.is_opengl();
             Language::Glsl
         }
         Target::Hlsl(_) => {
