@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::job::Failure;
+use crate::failure::Failure;
 
 /// What starts each line of [`notes`].
 const NOTE: &str = "Note: including file: ";

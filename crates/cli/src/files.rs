@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::job::Failure;
+use crate::failure::Failure;
 use crate::sources::{self, Sources};
 
 /// How the name of an unfinished output starts.
@@ -15,6 +15,9 @@ const DRAFT: &str = ".hachure-draft-";
 
 /// Where an output goes; `None` and `-` are standard output.
 pub type Destination = Option<PathBuf>;
+
+/// What is to be written, and where.
+pub type Files = Vec<(Destination, Vec<u8>)>;
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -145,11 +148,10 @@ fn replace(place: &Path, draft: TempPath) -> io::Result<()> {
 
 /// Makes a folder, and removes from it the drafts that a killed run left.
 pub fn prepare_directory(directory: &Path) -> Result<(), Failure> {
-    let entries = std::fs::create_dir_all(directory).and_then(|()| Path::new(".").join(directory).read_dir());
-    for entry in entries
-        .map_err(|error| format!("cannot make `{}`: {error}", directory.display()))?
-        .flatten()
-    {
+    let refuse = |error| format!("cannot make `{}`: {error}", directory.display());
+    std::fs::create_dir_all(directory).map_err(refuse)?;
+    let entries = Path::new(".").join(directory).read_dir().map_err(refuse)?;
+    for entry in entries.flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes()) {
             // One that stays does no harm.
             _ = std::fs::remove_file(entry.path());

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use hachure::{Diagnostic, FileIncluder, Includer, Quoting};
 
-use crate::job::{Failure, Job};
+use crate::failure::Failure;
+use crate::job::Job;
 use crate::messages::{Format, Told};
 use crate::{files, sources};
 
@@ -14,7 +15,7 @@ pub trait Host: Includer {
     /// The bytes of a file that the job names.
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, Failure>;
 
-    /// The files that were named or included, each once.
+    /// The files that were named or included.
     fn files_read(&self) -> Vec<&Path>;
 
     /// Takes warnings and advice.

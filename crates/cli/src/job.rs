@@ -4,40 +4,11 @@ use std::path::{Path, PathBuf};
 
 use hachure::{Compiler, Diagnostic, Language, Options, ReadOptions, Severity, Shader, Target, WarningFilter};
 
-use crate::files::{self, Destination};
+use crate::failure::Failure;
+use crate::files::{self, Destination, Files};
 use crate::host::{Direct, Host};
 use crate::messages::Format;
 use crate::{depfile, pipeline};
-
-/// Why the command ends with status 1.
-pub enum Failure {
-    Shader(hachure::Error),
-    Other(String),
-    /// The user has been told already.
-    Reported,
-}
-
-impl From<hachure::Error> for Failure {
-    fn from(error: hachure::Error) -> Self {
-        Self::Shader(error)
-    }
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Other(message)
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Shader(error) => error.fmt(f),
-            Self::Other(message) => message.fmt(f),
-            Self::Reported => Ok(()),
-        }
-    }
-}
 
 /// Turns the target's bytes into the file's, as for a C header.
 pub type Wrap = Box<dyn Fn(&[u8]) -> Vec<u8>>;
@@ -54,17 +25,12 @@ impl Product {
     }
 
     fn file(&self, output: hachure::Output) -> (Destination, Vec<u8>) {
-        let wrapped = self.wrap.as_ref().map(|wrap| wrap(output.bytes()));
-        (self.destination.clone(), wrapped.unwrap_or_else(|| output.into_bytes()))
+        let bytes = match &self.wrap {
+            Some(wrap) => wrap(output.bytes()),
+            None => output.into_bytes(),
+        };
+        (self.destination.clone(), bytes)
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Warnings {
-    #[default]
-    Shown,
-    Hidden,
-    Fatal,
 }
 
 pub struct Depfile {
@@ -91,9 +57,7 @@ pub struct Job {
     pub depfile: Option<Depfile>,
     /// Whether to print the files that were read, as MSVC does.
     pub shows_includes: bool,
-    pub warnings: Warnings,
-    /// The names of the warnings that are turned off.
-    pub warnings_off: Vec<String>,
+    pub warnings: WarningFilter,
     /// Whether to pass on an output's advice.
     pub shows_notes: bool,
     pub format: Format,
@@ -111,21 +75,18 @@ impl Job {
 
     /// The input with its includes read and its macros expanded.
     pub fn preprocess(&self) -> Result<String, Failure> {
-        self.preprocess_source(&files::read(&self.input)?)
-    }
-
-    /// The same for a `source` that stands in for the input.
-    pub fn preprocess_source(&self, source: &[u8]) -> Result<String, Failure> {
+        let source = files::read(&self.input)?;
         let is_hlsl = self.read.language == Some(Language::Hlsl);
         let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
-
-        Ok(run(&self.input_name(), source, &self.read, &mut Direct::new(self))?)
+        Ok(run(&self.input_name(), &source, &self.read, &mut Direct::new(self))?)
     }
 
     /// Writes all the products, or none.
     pub fn run(self) -> Result<(), Failure> {
-        let folders = self.products.iter().filter_map(|product| product.destination.clone());
-        let folders: Vec<PathBuf> = if self.pipeline.is_some() { folders.collect() } else { Vec::new() };
+        let mut folders = Vec::new();
+        if self.pipeline.is_some() {
+            folders.extend(self.products.iter().filter_map(|product| product.destination.clone()));
+        }
         let outputs = self.compile()?;
         for folder in folders {
             std::fs::create_dir_all(&folder).map_err(|error| format!("cannot make `{}`: {error}", folder.display()))?;
@@ -133,13 +94,13 @@ impl Job {
         files::write_all(&outputs)
     }
 
-    pub fn compile(self) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    pub fn compile(self) -> Result<Files, Failure> {
         let host = &mut Direct::new(&self);
         self.compile_in(host)
     }
 
     /// Like [`Self::compile`], where the `host` finds the files and takes the warnings.
-    pub fn compile_in(mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    pub fn compile_in(mut self, host: &mut dyn Host) -> Result<Files, Failure> {
         let compiled = match self.pipeline.take() {
             Some(inputs) => pipeline::compile(&mut self, inputs, host),
             None if self.is_check => self.check(host).map(|()| Vec::new()),
@@ -197,7 +158,7 @@ impl Job {
         self.warn(&diagnostics, host)
     }
 
-    fn compile_shader(&mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    fn compile_shader(&mut self, host: &mut dyn Host) -> Result<Files, Failure> {
         let shader = self.read_shader_in(host)?;
         let mut outputs = Vec::new();
         if let Some((last, others)) = self.products.split_last() {
@@ -213,25 +174,16 @@ impl Job {
         Ok(outputs)
     }
 
-    pub fn warning_filter(&self) -> WarningFilter {
-        let mut filter = WarningFilter::default();
-        filter.off.clone_from(&self.warnings_off);
-        filter.all_off = self.warnings == Warnings::Hidden;
-        filter.are_errors = self.warnings == Warnings::Fatal;
-        filter
-    }
-
     pub fn warn(&self, warnings: &[Diagnostic], host: &mut dyn Host) -> Result<(), Failure> {
         if !warnings.is_empty() {
-            host.tell(&self.warning_filter().sift(warnings)?);
+            host.tell(&self.warnings.sift(warnings)?);
         }
         Ok(())
     }
 
     fn without_hidden_warnings(&self, mut failure: Failure) -> Failure {
         if let Failure::Shader(error) = &mut failure {
-            let filter = self.warning_filter();
-            error.diagnostics.retain(|it| filter.shows(it));
+            error.diagnostics.retain(|it| self.warnings.shows(it));
         }
         failure
     }
@@ -244,7 +196,7 @@ impl Job {
     }
 
     /// Adds to `outputs` the lists of the files that were read, if any is asked for.
-    fn add_dependencies(&self, outputs: &mut Vec<(Destination, Vec<u8>)>, host: &dyn Host) -> Result<(), Failure> {
+    fn add_dependencies(&self, outputs: &mut Files, host: &dyn Host) -> Result<(), Failure> {
         if let Some(depfile) = &self.depfile {
             let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
             if targets.is_empty() {

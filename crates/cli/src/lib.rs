@@ -6,6 +6,7 @@
 mod build;
 mod depfile;
 mod drop_in;
+mod failure;
 mod files;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
@@ -29,14 +30,21 @@ pub fn main() -> ExitCode {
     heap::prepare();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let program = arguments.first().and_then(|path| Path::new(path).file_stem());
-    let by_name = program.and_then(drop_in::named).map(|run| (run, 1));
-    let outcome = match by_name.or_else(|| drop_in::named(arguments.get(1)?).map(|run| (run, 2))) {
-        Some((run, skipped)) => drop_in::text_arguments(&arguments[skipped..]).and_then(run),
-        None if arguments.get(1).is_some_and(|word| word == "build") => build::run(&arguments[1..]),
-        None if arguments.get(1).is_some_and(|word| word == "lsp") => lsp::run(&arguments[1..]),
-        None if arguments.get(1).is_some_and(|word| word == "run") => run::run(&arguments[1..]),
-        None if arguments.get(1).is_some_and(|word| word == "verify") => return run::verify(&arguments[1..]),
-        None => options::run(&arguments[1.min(arguments.len())..]),
+    let words = arguments.get(1..).unwrap_or_default();
+    let subcommand = words.first().map(OsString::as_os_str).unwrap_or_default();
+    let outcome = if let Some(run) = program.and_then(drop_in::named) {
+        drop_in::text_arguments(words).and_then(run)
+    } else if let Some(run) = drop_in::named(subcommand) {
+        drop_in::text_arguments(&words[1..]).and_then(run)
+    } else {
+        match subcommand.to_str() {
+            Some("build") => build::run(words),
+            Some("completions") => options::completions(words),
+            Some("lsp") => lsp::run(words),
+            Some("run") => run::run(words),
+            Some("verify") => return run::verify(words),
+            _ => options::run(words),
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

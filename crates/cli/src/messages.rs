@@ -6,7 +6,7 @@ use std::io::Write;
 use hachure::{Diagnostic, Severity};
 use serde_json::json;
 
-use crate::job::Failure;
+use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

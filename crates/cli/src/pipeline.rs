@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use hachure::{Pipeline, Stage};
 
-use crate::files::Destination;
+use crate::failure::Failure;
+use crate::files::Files;
 use crate::host::Host;
-use crate::job::{Failure, Job};
+use crate::job::Job;
 
 /// The file that tells the application how to create the pipeline.
 pub const DESCRIPTION: &str = "pipeline.json";
@@ -37,7 +38,7 @@ impl StageInput {
 }
 
 /// Gives the files of every folder.
-pub fn compile(job: &mut Job, inputs: Inputs, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+pub fn compile(job: &mut Job, inputs: Inputs, host: &mut dyn Host) -> Result<Files, Failure> {
     job.compiler.get_or_insert_default();
     let shared = job.read.clone();
     let mut shaders = Vec::new();

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::ledger::{Ledger, Pages, Stamp};
 use super::step::Step;
+use crate::failure::Failure;
 use crate::files;
-use crate::job::Failure;
 
 const NAME: &str = ".hachure-cache";
 const FORMAT: &str = "1";
@@ -37,7 +37,7 @@ struct Stored {
     readings: Vec<Reading>,
     /// The [`seal`] of each step, and which reading was its.
     steps: Vec<(Hash, usize)>,
-    /// The first release did not write it.
+    /// An older cache of this format has none.
     #[serde(default)]
     ledger: Pages,
 }
@@ -102,6 +102,7 @@ fn hash_of_file(path: &Path) -> Hash {
     if !path.is_file() {
         return ABSENT;
     }
+    // One that cannot be read is neither absent nor as it was.
     std::fs::read(path).map_or(!ABSENT, |bytes| hash(&bytes))
 }
 

@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Word};
 use super::permutations::MOST_STEPS;
 use super::recipe::Recipe;
 use super::step::Source;
-use crate::job::Failure;
+use crate::failure::Failure;
 
 /// The names in `path`, without what could lead out of a folder.
 pub fn plain(path: &Path) -> PathBuf {
@@ -127,15 +127,8 @@ impl OutputFolder {
     fn place_of(&mut self, folder: &Path) -> Option<&PathBuf> {
         let output = self.path.as_ref()?;
         let find = || {
-            Some(
-                Path::new(".")
-                    .join(folder)
-                    .canonicalize()
-                    .ok()?
-                    .strip_prefix(output)
-                    .ok()?
-                    .into(),
-            )
+            let whole = Path::new(".").join(folder).canonicalize().ok()?;
+            Some(whole.strip_prefix(output).ok()?.into())
         };
         self.places.entry(folder.into()).or_insert_with(find).as_ref()
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{Bodies, Body, Options};
-use crate::job::Failure;
+use crate::failure::Failure;
 
 /// Every later release reads every earlier format.
 const FORMAT: u32 = 1;

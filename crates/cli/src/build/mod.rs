@@ -26,8 +26,10 @@ use self::cache::Cache;
 use self::manifest::Manifest;
 use self::report::Report;
 use self::snapshot::Snapshot;
+use self::step::Step;
 use self::watch::{Folders, Method};
-use crate::job::{Failure, Job};
+use crate::failure::Failure;
+use crate::job::Job;
 use crate::messages::Format;
 use crate::{files, sources};
 
@@ -96,19 +98,21 @@ pub fn check_manifest(text: &str) -> Result<(), String> {
         .map_err(|why| why.to_string())
 }
 
-/// The job of each step of the manifest at `path`, which lies in the current folder.
-pub fn jobs(path: &Path) -> Result<Vec<Job>, Failure> {
+/// Shows `look` the steps of the manifest at `path`, which lies in the current folder, and builds nothing.
+fn with_steps<T>(path: &Path, look: impl FnOnce(&[Step<'_>]) -> Result<T, Failure>) -> Result<T, Failure> {
     let manifest = Manifest::read(path)?;
     let recipes = recipe::recipes(&manifest)?;
     let sources = find::sources(&manifest, &recipes, &Cache::open(&manifest.output, path).ledger)?;
-    step::steps(&manifest, &sources)?.into_iter().map(step::Step::job).collect()
+    look(&step::steps(&manifest, &sources)?)
+}
+
+/// The job of each step of such a manifest.
+pub fn jobs(path: &Path) -> Result<Vec<Job>, Failure> {
+    with_steps(path, |steps| steps.iter().map(|step| step.job()).collect())
 }
 
 fn write_ninja_file(path: &Path) -> Result<(), Failure> {
-    let manifest = Manifest::read(path)?;
-    let recipes = recipe::recipes(&manifest)?;
-    let sources = find::sources(&manifest, &recipes, &Cache::open(&manifest.output, path).ledger)?;
-    let text = ninja::ninja_file(&step::steps(&manifest, &sources)?)?;
+    let text = with_steps(path, ninja::ninja_file)?;
     files::write_all(&[(Some("build.ninja".into()), text.into())])
 }
 
@@ -155,9 +159,10 @@ fn build(
 
 /// Keeps other builds out of a folder for as long as the result lives, since each clears away unfinished files.
 fn wait_for_turn(output: &Path) -> Result<std::fs::File, Failure> {
-    let file = std::fs::create_dir_all(output).and_then(|()| std::fs::File::create(output.join(".hachure-lock")));
+    let refuse = |error| format!("cannot write in `{}`: {error}", output.display());
+    std::fs::create_dir_all(output).map_err(refuse)?;
+    let file = std::fs::File::create(output.join(".hachure-lock")).map_err(refuse)?;
     // Some network drives have no locks, and builds there must still run.
-    Ok(file
-        .inspect(|it| _ = it.lock())
-        .map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
+    _ = file.lock();
+    Ok(file)
 }

@@ -2,7 +2,7 @@
 //! remote-execution wrapper can take it elsewhere. It prints its includes because Ninja cuts some names in a depfile.
 
 use super::step::Step;
-use crate::job::Failure;
+use crate::failure::Failure;
 
 const RULE: &str = "\
 ninja_required_version = 1.10

@@ -8,7 +8,7 @@ use hachure::Stage;
 
 use super::manifest::{Group, Manifest, Word};
 use super::values::Body;
-use crate::job::Failure;
+use crate::failure::Failure;
 
 pub const MOST_STEPS: usize = 1_000_000;
 

@@ -8,7 +8,7 @@ use super::find::plain;
 use super::manifest::{Group, Manifest, Word};
 use super::naming::{self, Naming};
 use super::permutations::Permutations;
-use crate::job::Failure;
+use crate::failure::Failure;
 use crate::options::{self, Request};
 use crate::pipeline::StageInput;
 
@@ -82,21 +82,11 @@ fn arguments(
     } else {
         SettingScope::Shader
     };
-    let parse = |words: &[String]| {
-        options::request(words, scope).map_err(|error| {
-            let text = error.to_string();
-            text.lines()
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: ")
-                .to_string()
-        })
-    };
-    let mut request = parse(&words)?;
+    let mut request = options::request(&words, scope)?;
     for written in group.default_options.iter().chain(&group.options) {
         let refuse = |problem| manifest.error("options", written, problem);
         written.get_ref().add_to(&mut words).map_err(refuse)?;
-        request = parse(&words).map_err(refuse)?;
+        request = options::request(&words, scope).map_err(refuse)?;
     }
     Ok((words, request))
 }

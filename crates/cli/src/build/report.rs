@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use hachure::Diagnostic;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::job::Failure;
+use crate::failure::Failure;
 use crate::messages::{self, Format, Told};
 
 #[derive(Default)]

@@ -10,8 +10,8 @@ use super::cache::{self, ABSENT, Cache, Reading, Sealed};
 use super::report::{Progress, Report};
 use super::snapshot::{Recorder, Snapshot};
 use super::step::Step;
+use crate::failure::Failure;
 use crate::files::{self, Drafts};
-use crate::job::Failure;
 use crate::messages::Format;
 use crate::sources::{self, Sources};
 

@@ -9,8 +9,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use hachure::{Compiler, Diagnostic, FileIncluder, Includer, Quoting};
 
 use super::cache::{ABSENT, Hash, Reading, hash};
+use crate::failure::Failure;
 use crate::host::Host;
-use crate::job::Failure;
 use crate::{files, sources};
 
 struct File {
@@ -111,8 +111,11 @@ impl Host for Recorder<'_> {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, Failure> {
         let file = match self.snapshot.included(path) {
             Ok(Some(file)) => file,
-            // This tells why it cannot be read.
-            _ => return files::read(path).and(Err(format!("`{}` is not a file", path.display()).into())),
+            // Reading it tells what is wrong.
+            _ => {
+                files::read(path)?;
+                return Err(format!("`{}` is not a file", path.display()).into());
+            }
         };
         note(&mut self.reading, path.into(), file.hash);
         Ok(file.bytes.clone())

@@ -10,7 +10,8 @@ use super::manifest::{Manifest, Word};
 use super::naming::Subject;
 use super::permutations::{Choice, MOST_STEPS};
 use super::recipe::{Recipe, Wanted};
-use crate::job::{Failure, Job, Product};
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 use crate::pipeline::{DESCRIPTION, Inputs, StageInput};
 
 /// A file that a pattern matched, or the stages of a pipeline.

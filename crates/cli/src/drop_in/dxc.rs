@@ -6,8 +6,8 @@ use drop_in::dxc::{Action, Arguments, Extras, Outputs, Source, VERSION};
 use hachure::{Diagnostic, FileIncluder};
 
 use super::header;
-use crate::files::{self, Destination};
-use crate::job::Failure;
+use crate::failure::Failure;
+use crate::files::{self, Files};
 use crate::messages::{self, Format};
 use crate::{depfile, sources};
 
@@ -17,13 +17,11 @@ Usage: dxc [-spirv] -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
 Compiles HLSL to DXIL, or to SPIR-V, with the flags of DXC. They are listed in docs/moving/dxc.md.
 ";
 
-type Files = Vec<(Destination, Vec<u8>)>;
-
 pub fn run(words: Vec<String>) -> Result<(), Failure> {
     let mut arguments = Arguments::parse(with_response_files(words)?, is_path)?;
     match arguments.action {
-        Action::Help => return files::write_all(&[(None, HELP.into())]),
-        Action::Version => return files::write_all(&[(None, version().into())]),
+        Action::Help => return super::print(HELP),
+        Action::Version => return super::print(version()),
         _ => {}
     }
     let input = take_input(&mut arguments)?;
@@ -77,22 +75,21 @@ fn with_response_files(arguments: Vec<String>) -> Result<Vec<String>, Failure> {
 
 /// The words of a response file, which quotes may hold together. A line that starts with `#` is a comment.
 fn split_words(text: &str) -> Vec<String> {
-    let words_of = |line: &str| {
+    let mut words = Vec::new();
+    for line in text.trim_start_matches('\u{feff}').lines() {
+        if line.trim_start().starts_with('#') {
+            continue;
+        }
         let mut is_quoted = false;
         let is_gap = |character: char| {
             is_quoted ^= character == '"';
             character.is_whitespace() && !is_quoted
         };
-        line.split(is_gap)
-            .filter(|word| !word.is_empty())
-            .map(|word| word.replace('"', ""))
-            .collect::<Vec<_>>()
-    };
-    text.trim_start_matches('\u{feff}')
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'))
-        .flat_map(words_of)
-        .collect()
+        for word in line.split(is_gap).filter(|word| !word.is_empty()) {
+            words.push(word.replace('"', ""));
+        }
+    }
+    words
 }
 
 fn take_input(arguments: &mut Arguments) -> Result<PathBuf, Failure> {

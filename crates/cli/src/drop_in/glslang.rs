@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use drop_in::glslang::{Binding, Options, Resource};
 use hachure::glsl::Client;
-use hachure::{DebugInfo, Language, Optimization, Stage, Target};
+use hachure::{DebugInfo, Language, Optimization, Stage, Target, WarningFilter};
 
 use super::header;
 use super::words::Words;
-use crate::files::{self, Destination};
-use crate::job::{Depfile, Failure, Job, Product, Warnings};
+use crate::failure::Failure;
+use crate::files::{self, Files};
+use crate::job::{Depfile, Job, Product};
 
 const HELP: &str = "\
 Usage: glslang [FLAGS...] INPUT...
@@ -43,7 +44,7 @@ struct Command {
     entry: Option<String>,
     source_entry: Option<String>,
     variable: Option<String>,
-    warnings: Warnings,
+    warnings: WarningFilter,
     asked: Asked,
 }
 
@@ -76,7 +77,7 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
         entry: None,
         source_entry: None,
         variable: None,
-        warnings: Warnings::Shown,
+        warnings: WarningFilter::default(),
         asked: Asked::default(),
     };
     while let Some(word) = command.words.0.pop_front() {
@@ -135,8 +136,8 @@ impl Command {
             "-i" => asked.tree = true,
             "-E" => asked.preprocessed = true,
             "--quiet" => asked.quiet = true,
-            "-s" => (asked.quiet, asked.silent, self.warnings) = (true, true, Warnings::Hidden),
-            "-w" | "--suppress-warnings" => self.warnings = Warnings::Hidden,
+            "-s" => (asked.quiet, asked.silent, self.warnings.all_off) = (true, true, true),
+            "-w" | "--suppress-warnings" => self.warnings.all_off = true,
             "-g" => write.spirv.debug = DebugInfo::Lines,
             "-gV" | "-gVS" => {
                 (write.spirv.debug, write.spirv.debug_without_text) = (DebugInfo::NonSemantic, flag == "-gV")
@@ -241,6 +242,7 @@ impl Command {
 fn add_preamble(options: &mut Options, text: &str) -> Result<(), String> {
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         if let Some(definition) = line.strip_prefix("#define ").map(str::trim_start) {
+            // The name of a macro takes its parameters with it.
             let (name, body) = match definition.find([' ', '\t', '(']) {
                 Some(at) if definition[at..].starts_with('(') => {
                     definition.split_at(definition.find(')').map_or(at, |end| end + 1))
@@ -249,12 +251,8 @@ fn add_preamble(options: &mut Options, text: &str) -> Result<(), String> {
             };
             options.define(&format!("{name}={}", body.trim()));
         } else if let Some((name, behavior)) = line.strip_prefix("#extension ").and_then(|rest| rest.split_once(':')) {
-            options
-                .read
-                .glsl
-                .glslang
-                .extensions
-                .push((name.trim().into(), behavior.trim().into()));
+            let extensions = &mut options.read.glsl.glslang.extensions;
+            extensions.push((name.trim().into(), behavior.trim().into()));
         } else {
             return Err(format!("`{line}` is not supported in a preamble, which takes `#define` and `#extension`"));
         }
@@ -286,7 +284,7 @@ impl Command {
             (is_relaxed_elsewhere, "-R needs -V"),
             (is_undecided, "-Od cannot be used with -O or -Os"),
         ];
-        problems.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1.into()))
+        super::refuse_first(&problems)
     }
 
     /// Linking puts the files of each stage together.
@@ -334,8 +332,8 @@ impl Command {
         if has_failed { Err(Failure::Reported) } else { files::write_all(&outputs) }
     }
 
-    fn compile(&self, Unit { stage, mut paths }: Unit) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
-        let mut job = Job { input: paths.remove(0), linked: paths, warnings: self.warnings, ..Job::default() };
+    fn compile(&self, Unit { stage, mut paths }: Unit) -> Result<Files, Failure> {
+        let mut job = Job { input: paths.remove(0), linked: paths, warnings: self.warnings.clone(), ..Job::default() };
         let language = self.options.read.language.or(Language::detect(&job.input_name(), &[]));
         let language = language.filter(|&it| it == Language::Hlsl).unwrap_or(Language::Glsl);
         let settled = self.options.settle(language, Some(stage))?;
@@ -354,12 +352,11 @@ impl Command {
             (self.asked.listing, Target::Listing(settled.environment)),
             (self.asked.assembly, Target::SpirvAssembly(settled.environment)),
         ];
-        job.products.extend(
-            printed
-                .into_iter()
-                .filter(|it| it.0)
-                .map(|(_, target)| Product::new(target, None)),
-        );
+        for (is_asked, target) in printed {
+            if is_asked {
+                job.products.push(Product::new(target, None));
+            }
+        }
         if self.wants_spirv() {
             let array = self.variable.clone().map(header::word_array).transpose()?;
             let wrap = array.or_else(|| self.asked.hexadecimal.then(header::word_list));

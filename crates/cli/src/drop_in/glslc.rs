@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use drop_in::glslang::{Binding, Options, Resource, declared_stage, limits};
 use hachure::glsl::Client;
-use hachure::{DebugInfo, Language, Optimization, Stage, Target};
+use hachure::{DebugInfo, Language, Optimization, Stage, Target, WarningFilter};
 
 use super::header;
 use super::words::Words;
-use crate::files;
-use crate::job::{Depfile, Failure, Job, Product, Warnings};
+use crate::failure::Failure;
+use crate::files::{self, Files};
+use crate::job::{Depfile, Job, Product};
 
 const HELP: &str = "\
 Usage: glslc [FLAGS...] INPUT... [-o OUTPUT]
@@ -54,7 +55,7 @@ struct Command {
     goal: Goal,
     format: Option<Format>,
     output: Option<PathBuf>,
-    warnings: Warnings,
+    warnings: WarningFilter,
     wants_depfile: bool,
     depfile: Option<PathBuf>,
     rule_target: Option<PathBuf>,
@@ -67,12 +68,8 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
             "-h" | "--help" => return super::print(HELP),
             "--version" => return super::print(VERSION),
             "--show-limits" => {
-                return super::print(
-                    limits::ALL
-                        .iter()
-                        .map(|(name, most)| format!("{name} {most}\n"))
-                        .collect::<String>(),
-                );
+                let lines = limits::ALL.iter().map(|(name, most)| format!("{name} {most}\n"));
+                return super::print(lines.collect::<String>());
             }
             flag if flag.starts_with('-') && flag != "-" => {
                 if !command.flag(flag, &mut words)? {
@@ -167,10 +164,9 @@ fn set_option(options: &mut Options, flag: &str, words: &mut Words) -> Result<()
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    [path.as_os_str(), suffix.as_ref()]
-        .into_iter()
-        .collect::<std::ffi::OsString>()
-        .into()
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 impl Command {
@@ -181,11 +177,10 @@ impl Command {
             "-c" => self.goal = self.goal.max(Goal::Compile),
             "-S" => self.goal = self.goal.max(Goal::Assembly),
             "-E" => self.goal = self.goal.max(Goal::Preprocess),
-            "-M" | "-MM" => (self.goal, self.warnings) = (Goal::Dependencies, Warnings::Hidden),
+            "-M" | "-MM" => (self.goal, self.warnings.all_off) = (Goal::Dependencies, true),
             "-MD" => self.wants_depfile = true,
-            "-w" => self.warnings = Warnings::Hidden,
-            "-Werror" if self.warnings == Warnings::Hidden => {}
-            "-Werror" => self.warnings = Warnings::Fatal,
+            "-w" => self.warnings.all_off = true,
+            "-Werror" => self.warnings.are_errors = true,
             "-mfmt=bin" => self.format = Some(Format::Binary),
             "-mfmt=num" => self.format = Some(Format::Numbers),
             "-mfmt=c" => self.format = Some(Format::Initializer),
@@ -214,12 +209,12 @@ impl Command {
             ),
             (self.format.is_some() && self.goal > Goal::Compile, "-mfmt is only for binary SPIR-V"),
         ];
-        problems.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1.into()))
+        super::refuse_first(&problems)
     }
 
     /// The job for `input`, without its products, and the version of SPIR-V to write.
     fn job(&self, input: &Input, options: &Options) -> Result<(Job, Option<hachure::Environment>), Failure> {
-        let mut job = Job { input: input.path.clone(), warnings: self.warnings, ..Job::default() };
+        let mut job = Job { input: input.path.clone(), warnings: self.warnings.clone(), ..Job::default() };
         job.include_directories = self.include_directories.clone();
         let name = job.input_name();
         let by_name = Language::detect(&name, &[]).filter(|it| matches!(it, Language::Hlsl | Language::SpirvAssembly));
@@ -248,7 +243,7 @@ impl Command {
         }
     }
 
-    fn compile(&self, input: &Input, options: &Options) -> Result<Vec<(files::Destination, Vec<u8>)>, Failure> {
+    fn compile(&self, input: &Input, options: &Options) -> Result<Files, Failure> {
         let (mut job, environment) = self.job(input, options)?;
         let input = &input.path;
         let printed = self.output.clone().filter(|path| path != "-");

@@ -1,6 +1,7 @@
 //! SPIR-V as text that C can include.
 
-use crate::job::{Failure, Wrap};
+use crate::failure::Failure;
+use crate::job::Wrap;
 
 fn rows(items: impl Iterator<Item = String>, width: usize) -> String {
     let rows: Vec<_> = items

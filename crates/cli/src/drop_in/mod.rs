@@ -12,7 +12,7 @@ mod words;
 
 use std::ffi::{OsStr, OsString};
 
-use crate::job::Failure;
+use crate::failure::Failure;
 
 pub type DropIn = fn(Vec<String>) -> Result<(), Failure>;
 
@@ -43,4 +43,22 @@ pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {
             .ok_or_else(|| format!("{argument:?} is not UTF-8").into())
     };
     arguments.iter().map(text).collect()
+}
+
+/// Answers `--help` and `--version`, and makes a bad flag an ordinary failure, as it is in SPIRV-Tools.
+fn parse<Flags: clap::Parser>(arguments: Vec<String>) -> Result<Flags, Failure> {
+    Flags::try_parse_from(arguments).map_err(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        error.to_string().trim_start_matches("error: ").trim_end().to_owned().into()
+    })
+}
+
+/// Each of `problems` is whether it holds, and its message.
+fn refuse_first(problems: &[(bool, &str)]) -> Result<(), String> {
+    match problems.iter().find(|(holds, _)| *holds) {
+        Some(&(_, message)) => Err(message.into()),
+        None => Ok(()),
+    }
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Parser;
 use hachure::{Language, SpirvVersion, Target};
 
-use crate::job::{Failure, Job, Product};
+use super::parse;
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 
 /// Makes a SPIR-V module from assembly.
 #[derive(Parser)]
@@ -33,14 +35,4 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
     job.read.assembly.preserve_numeric_ids = flags.preserve_numeric_ids;
     job.products.push(Product::new(Target::Spirv(None), Some(flags.output)));
     job.run()
-}
-
-/// Answers `--help` and `--version`, and makes a bad flag an ordinary failure, as it is in SPIRV-Tools.
-pub fn parse<Flags: Parser>(arguments: Vec<String>) -> Result<Flags, Failure> {
-    Flags::try_parse_from(arguments).map_err(|error| {
-        if !error.use_stderr() {
-            error.exit();
-        }
-        error.to_string().trim_start_matches("error: ").trim_end().to_owned().into()
-    })
 }

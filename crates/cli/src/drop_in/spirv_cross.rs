@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Parser;
 use drop_in::spirv_cross::Flags;
 
-use super::spirv_as::parse;
-use crate::job::{Failure, Job, Product};
+use super::parse;
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 
 /// Writes a SPIR-V module as GLSL, HLSL, MSL or reflection.
 #[derive(Parser)]

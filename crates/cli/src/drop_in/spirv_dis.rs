@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Parser;
 use hachure::{Language, Target};
 
-use super::spirv_as::parse;
-use crate::job::{Failure, Job, Product};
+use super::parse;
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 
 /// Prints a SPIR-V module as assembly.
 #[derive(Parser)]

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use hachure::{Language, Optimization, SpirvVersion, Target};
 
 use super::words::Words;
-use crate::job::{Failure, Job, Product};
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 
 const HELP: &str = "\
 Usage: spirv-opt [FLAGS...] [INPUT] -o OUTPUT

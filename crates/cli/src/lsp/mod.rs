@@ -27,7 +27,7 @@ use serde_json::{Value, json};
 use self::convert::path_of;
 use self::diagnostics::Published;
 use self::workspace::Workspace;
-use crate::job::Failure;
+use crate::failure::Failure;
 
 /// Serves an editor over standard input and output, for HLSL, GLSL and WGSL.
 #[derive(Parser)]

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use hachure::{Language, ReadOptions, Stage, WarningFilter};
 
 use super::settings::ClientSettings;
-use crate::job::{Failure, Job};
+use crate::failure::Failure;
+use crate::job::Job;
 
 pub const MANIFEST: &str = "hachure.toml";
 
@@ -32,7 +33,7 @@ impl Unit {
             name: resolve(folder, input).to_string_lossy().into_owned(),
             read: job.read.clone(),
             include_directories: job.include_directories.iter().map(|it| resolve(folder, it)).collect(),
-            warnings: job.warning_filter(),
+            warnings: job.warnings.clone(),
         }
     }
 
@@ -101,7 +102,9 @@ pub fn is_header(name: &str, text: &str) -> bool {
 /// The files under `root` that are named as shaders are, but for those in hidden folders and in those of tools.
 pub fn found_shaders(root: &Path) -> Vec<String> {
     let (mut folders, mut shaders, mut count) = (vec![root.to_owned()], Vec::new(), 0);
-    while let Some(folder) = folders.pop().filter(|_| count < MOST_ENTRIES) {
+    while count < MOST_ENTRIES
+        && let Some(folder) = folders.pop()
+    {
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             count += 1;
             let (name, path) = (entry.file_name(), entry.path());

@@ -55,13 +55,10 @@ pub fn hover(workspace: &mut Workspace, asked: &HoverParams) -> Option<Hover> {
     for note in &hover.notes {
         value += "\n\n";
         for character in note.chars() {
-            value.extend(
-                "\\`*_[]<>#&!|~"
-                    .contains(character)
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([character]),
-            );
+            if "\\`*_[]<>#&!|~".contains(character) {
+                value.push('\\');
+            }
+            value.push(character);
         }
     }
     Some(Hover {
@@ -102,15 +99,11 @@ pub fn signatures(workspace: &mut Workspace, asked: &SignatureHelpParams) -> Opt
     let call = analysis.signatures(&file, offset)?;
     let convert = |signature: &Signature| {
         let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
-        let labels = signature
-            .parameters
-            .iter()
-            .map(|it| ParameterLabel::LabelOffsets([units(it.start), units(it.end)]));
-        let parameters = Some(
-            labels
-                .map(|label| ParameterInformation { label, documentation: None })
-                .collect(),
-        );
+        let parameter = |bytes: &std::ops::Range<usize>| ParameterInformation {
+            label: ParameterLabel::LabelOffsets([units(bytes.start), units(bytes.end)]),
+            documentation: None,
+        };
+        let parameters = Some(signature.parameters.iter().map(parameter).collect());
         SignatureInformation { label: signature.label.clone(), documentation: None, parameters, active_parameter: None }
     };
     let fitting = call

@@ -31,16 +31,15 @@ impl ClientSettings {
         let written: Option<Written> = serde_json::from_value(settings).map_err(|error| error.to_string())?;
         let Written { include, defines, options, stages } = written.unwrap_or_default();
         let mut words: Vec<String> = include.iter().map(|directory| format!("-I={directory}")).collect();
-        words.extend(
-            defines
-                .iter()
-                .filter_map(|(name, body)| Some(format!("-D={name}={}", body.0.as_ref()?))),
-        );
+        for (name, Body(body)) in defines {
+            if let Some(body) = body {
+                words.push(format!("-D={name}={body}"));
+            }
+        }
         if let Some(options) = options {
             options.add_to(&mut words)?;
         }
-        let first_line = |error: clap::Error| error.to_string().lines().next().unwrap_or_default().to_owned();
-        let request = options::request(&words, SettingScope::Shader).map_err(first_line)?;
+        let request = options::request(&words, SettingScope::Shader)?;
         let mut patterns = Vec::new();
         for (pattern, stage) in stages {
             let pattern =

@@ -141,6 +141,7 @@ impl Workspace {
         }
         if project::is_header(name, &self.texts[name]) {
             let mut others = self.project_units(name);
+            // Their texts are not at hand, so GLSL gets the benefit of the doubt.
             others.retain(|unit| !project::is_header(&unit.name, "#version"));
             // An open shader is the likeliest to be what the user has in mind.
             others.sort_by_key(|unit| !self.documents.contains_key(&unit.name));

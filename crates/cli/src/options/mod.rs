@@ -1,5 +1,6 @@
 //! The command's own options.
 
+mod completions;
 mod pipeline;
 mod shared;
 
@@ -7,12 +8,14 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use clap::Parser;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 use hachure::{SettingScope, Target};
 
+pub use self::completions::completions;
 pub use self::shared::Request;
-use crate::job::{Failure, Job, Product};
+use crate::failure::Failure;
+use crate::job::{Job, Product};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,14 +33,15 @@ Examples:
 Drop-ins, also chosen by a symlink of that name:
   hachure dxc | glslang | glslc | spirv-cross | spirv-as | spirv-dis | spirv-opt  FLAGS...";
 
-/// A shader compiler: HLSL, GLSL, WGSL and SPIR-V in; SPIR-V, GLSL, MSL, HLSL, WGSL and reflection out.
+/// A shader compiler: HLSL, GLSL, WGSL and SPIR-V in; SPIR-V, DXIL, GLSL, MSL, HLSL, WGSL and reflection out.
 #[derive(Parser)]
 #[command(name = "hachure", version, after_help = EXAMPLES, arg_required_else_help = true)]
 struct Arguments {
     /// The shader, or `-` for standard input
     input: PathBuf,
     /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.1..4.0],
-    /// hlsl[:5.0..6.8], dxil[:6.0..6.8], dxilasm, wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
+    /// hlsl[:4.0..6.8], dxil[:6.0..6.8], dxilasm, wgsl, reflect, rust, c, tree or ir; one for each -o
+    /// [default: by -o's extension]
     #[arg(long, value_name = "TARGET")]
     to: Vec<Target>,
     /// Where to write [default: standard output]
@@ -45,35 +49,11 @@ struct Arguments {
     output: Vec<PathBuf>,
 }
 
-/// Bad usage ends the process with status 2.
+/// Compiles or checks a shader, or compiles a pipeline. Bad usage ends the process with status 2.
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
-    if words.first().is_some_and(|word| word == "completions") {
-        let mut script = Vec::new();
-        let own = [
-            ("check", whole::<Arguments>(SettingScope::Shader)),
-            ("pipeline", whole::<pipeline::Arguments>(SettingScope::Pipeline)),
-            ("build", crate::build::Arguments::command()),
-            ("run", crate::run::RunArguments::command()),
-            ("verify", crate::run::VerifyArguments::command()),
-            ("lsp", crate::lsp::Arguments::command()),
-            ("completions", Completions::command()),
-        ];
-        let drop_ins = crate::drop_in::ALL.map(|(name, _)| (name, clap::Command::new(name)));
-        let subcommands = own.into_iter().chain(drop_ins).map(|(name, command)| command.name(name));
-        let mut command = whole::<Arguments>(SettingScope::Shader).subcommands(subcommands);
-        clap_complete::generate(Completions::parse_from(words).shell, &mut command, "hachure", &mut script);
-        return crate::files::write_all(&[(None, script)]);
-    }
     let job = job(words).unwrap_or_else(|error| error.exit());
     let format = job.format;
     job.run().map_err(|failure| format.report(&failure))
-}
-
-/// Prints a script that completes hachure's options.
-#[derive(Parser)]
-#[command(name = "hachure completions")]
-struct Completions {
-    shell: clap_complete::Shell,
 }
 
 /// The job that a command line, without the program's name, asks for.
@@ -82,7 +62,9 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     let subcommand = ["check", "pipeline"]
         .into_iter()
         .find(|&name| words.get(1).is_some_and(|word| word == name));
-    words.drain(1..1 + usize::from(subcommand.is_some()));
+    if subcommand.is_some() {
+        words.remove(1);
+    }
     if subcommand == Some("pipeline") {
         return pipeline::job(&words);
     }
@@ -95,16 +77,21 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
 }
 
 /// What `words` ask for, which may name no input and no product.
-pub fn request(words: &[String], scope: SettingScope) -> Result<Request, clap::Error> {
+pub fn request(words: &[String], scope: SettingScope) -> Result<Request, String> {
     #[derive(Parser)]
     #[command(disable_help_flag = true)]
     struct Nothing {
         #[arg(long, short = 'o', aliases = ["to"])]
         output: Vec<String>,
     }
-    let (Nothing { output }, request) = parse(&command_line(words), scope)?;
+    // The parser's usage and hints are about a command line, which the user has not written.
+    let first_line = |error: clap::Error| {
+        let text = error.to_string();
+        text.trim_start_matches("error: ").lines().next().unwrap_or_default().to_owned()
+    };
+    let (Nothing { output }, request) = parse(&command_line(words), scope).map_err(first_line)?;
     if !output.is_empty() || request.lists_dependencies() {
-        return Err(misuse::<Nothing>("the build chooses --to, --output and --depfile itself".into()));
+        return Err("the build chooses --to, --output and --depfile itself".into());
     }
     Ok(request)
 }
@@ -159,7 +146,7 @@ fn products(mut targets: Vec<Target>, outputs: Vec<PathBuf>) -> Result<Vec<Produ
     match (targets.len(), outputs.len()) {
         (0, _) => Err("say what to write, with --to or -o".into()),
         (_, 0) if is_binary && std::io::stdout().is_terminal() => {
-            Err("SPIR-V is binary; add -o, or use --to spvasm".into())
+            Err("the output is binary; add -o, or use --to spvasm or dxilasm".into())
         }
         (wanted, given) if given != 0 && given != wanted => {
             Err(format!("there are {wanted} of --to but {given} of -o; give one for each"))

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 use hachure::{Setting, SettingScope, SettingValue, Settings};
 
-use crate::job::{Depfile, Job, Product, Warnings};
+use crate::job::{Depfile, Job, Product};
 use crate::messages::Format;
 
 /// The options of the table that have a letter, as in C compilers.
@@ -142,11 +142,6 @@ impl Request {
         for (product, target) in products.iter_mut().zip(targets) {
             product.target = target;
         }
-        let warnings = match &settings.warnings {
-            filter if filter.all_off => Warnings::Hidden,
-            filter if filter.are_errors => Warnings::Fatal,
-            _ => Warnings::Shown,
-        };
         Job {
             linked: settings.linked,
             read: settings.read,
@@ -155,8 +150,7 @@ impl Request {
             products,
             depfile: own.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() }),
             shows_includes: own.show_includes,
-            warnings,
-            warnings_off: settings.warnings.off,
+            warnings: settings.warnings,
             shows_notes: !own.no_notes,
             format: own.message_format,
             ..Job::default()

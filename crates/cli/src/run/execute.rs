@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 use hachure::Stage;
-use hachure::run::{Address, Comparison, Filter, Report, RunOptions, Runner, Sampler};
+use hachure::run::{Report, RunOptions, Runner, Sampler};
 use indicatif::{ProgressBar, ProgressDrawTarget};
-use serde_json::{Map, Value};
 
+use super::values::{extent, length, named, read_json, sampler, value};
 use super::{Machine, picture};
-use crate::files::{self, Destination};
-use crate::job::{Failure, Job};
+use crate::failure::Failure;
+use crate::files::{self, Files};
+use crate::job::Job;
 use crate::messages;
 
 /// A run that is quicker shows no progress bar.
@@ -86,66 +87,6 @@ enum Source {
     Other,
 }
 
-fn named(text: &str) -> Result<(String, String), String> {
-    text.split_once('=')
-        .map(|(name, value)| (name.into(), value.into()))
-        .ok_or_else(|| "it has no `=`".into())
-}
-
-fn length(text: &str) -> Result<(String, u32), String> {
-    let (name, count) = named(text)?;
-    Ok((name, count.parse().map_err(|_| format!("`{count}` is not a count"))?))
-}
-
-fn extent(text: &str) -> Result<[u32; 3], String> {
-    let (mut extent, mut parts) = ([1; 3], text.split(['x', ',']));
-    for (size, part) in extent.iter_mut().zip(&mut parts) {
-        *size = part
-            .parse()
-            .ok()
-            .filter(|&it| it > 0)
-            .ok_or_else(|| format!("`{part}` is not a positive count"))?;
-    }
-    parts.next().map_or(Ok(extent), |_| Err("it has more than three parts".into()))
-}
-
-fn sampler(text: &str) -> Result<(String, Sampler), String> {
-    let ((name, words), mut sampler) = (named(text)?, Sampler::default());
-    for word in words.split(',') {
-        match word {
-            "linear" => sampler.filter = Filter::Linear,
-            "nearest" => sampler.filter = Filter::Nearest,
-            "repeat" => sampler.address = Address::Repeat,
-            "mirror" => sampler.address = Address::Mirror,
-            "clamp" => sampler.address = Address::Clamp,
-            "border" => sampler.address = Address::Border,
-            "less" => sampler.comparison = Comparison::Less,
-            "less-equal" => sampler.comparison = Comparison::LessEqual,
-            "equal" => sampler.comparison = Comparison::Equal,
-            "not-equal" => sampler.comparison = Comparison::NotEqual,
-            "greater-equal" => sampler.comparison = Comparison::GreaterEqual,
-            "greater" => sampler.comparison = Comparison::Greater,
-            _ => return Err(format!("`{word}` is no filter, address mode or comparison")),
-        }
-    }
-    Ok((name, sampler))
-}
-
-fn read_json(path: &Path) -> Result<Value, Failure> {
-    let bytes = files::read(path)?;
-    let json = serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes));
-    Ok(json.map_err(|error| format!("`{}` is not JSON: {error}", path.display()))?)
-}
-
-fn value(name: &str, text: &str) -> Result<Value, Failure> {
-    if let Some(path) = text.strip_prefix('@') {
-        return read_json(Path::new(path));
-    }
-    let parse = |text: &str| serde_json::from_slice::<Value>(text.as_bytes());
-    let json = parse(text).or_else(|error| parse(&format!("[{text}]")).map_err(|_| error));
-    Ok(json.map_err(|error| format!("the value of `{name}` is not JSON: {error}"))?)
-}
-
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
     let (own, others) = super::split(Arguments::command(), words);
     let (arguments, mut job) = (Arguments::parse_from(own), super::checking(&others));
@@ -169,36 +110,45 @@ impl Arguments {
         self.supply(&mut runner)?;
         let report = self.launch(&mut runner);
         // Standard output is for results alone.
-        messages::write(
-            &runner
-                .printed()
-                .iter()
-                .flat_map(|it| [it.as_str(), if it.ends_with('\n') { "" } else { "\n" }])
-                .collect::<String>(),
-        );
-        job.format.diagnostics(&job.warning_filter().sift(&report?.warnings)?);
-        let mut outputs: Vec<(Destination, Vec<u8>)> = Vec::new();
+        let mut printed = String::new();
+        for text in runner.printed() {
+            printed += text;
+            if !text.ends_with('\n') {
+                printed.push('\n');
+            }
+        }
+        messages::write(&printed);
+        job.format.diagnostics(&job.warnings.sift(&report?.warnings)?);
+        files::write_all(&self.results(&runner, pictures, source)?)
+    }
+
+    /// The pictures, the dumps, and what is to be printed.
+    fn results(&self, runner: &Runner, pictures: Vec<(String, PathBuf)>, source: Source) -> Result<Files, Failure> {
+        let mut outputs = Files::new();
         for (name, path) in pictures {
-            let mut image = name
-                .parse()
-                .map_or_else(|_| runner.image(&name), |location| runner.picture(location))?;
+            let mut image = match name.parse() {
+                Ok(location) => runner.picture(location)?,
+                Err(_) => runner.image(&name)?,
+            };
             if source == Source::Shadertoy {
                 image = picture::flipped(&image);
             }
             outputs.push((Some(path), picture::encode(&image, self.srgb)?));
         }
+        let prints_picture = outputs.iter().any(|(path, _)| path.as_deref() == Some(Path::new("-")));
         for (name, path) in &self.dump {
             outputs.push((Some(path.into()), runner.bytes(name)?));
         }
-        let mut texts = self.print.iter().map(|name| runner.json(name)).collect::<Result<Vec<_>, _>>()?;
-        if texts.is_empty()
-            && self.dump.is_empty()
-            && !outputs.iter().any(|(path, _)| path.as_deref() == Some(Path::new("-")))
-        {
-            texts.extend(Some(runner.results()?).filter(|it| it != "{}"));
+        for name in &self.print {
+            outputs.push((None, (runner.json(name)? + "\n").into()));
         }
-        outputs.extend(texts.into_iter().map(|text| (None, (text + "\n").into_bytes())));
-        files::write_all(&outputs)
+        if self.print.is_empty() && self.dump.is_empty() && !prints_picture {
+            let all = runner.results()?;
+            if all != "{}" {
+                outputs.push((None, (all + "\n").into()));
+            }
+        }
+        Ok(outputs)
     }
 
     /// The storage images and the locations to save, and where.
@@ -226,7 +176,7 @@ impl Arguments {
         }
         for path in &self.inputs {
             let json = read_json(path)?;
-            let members: &Map<_, _> = json
+            let members = json
                 .as_object()
                 .ok_or_else(|| format!("`{}` is not a JSON object", path.display()))?;
             for (name, value) in members {

@@ -2,6 +2,7 @@
 
 mod execute;
 mod picture;
+mod values;
 mod verify;
 
 use std::ffi::OsString;
@@ -34,34 +35,35 @@ impl Machine {
 /// Parts a command line into the options that `command` declares, after the subcommand's name, and the other words.
 fn split(mut command: clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsString>) {
     command.build();
-    let (mut own, mut others, mut words) = (words[..1].to_vec(), Vec::new(), words[1..].iter().cloned());
+    let (mut own, mut others) = (words[..1].to_vec(), Vec::new());
+    let mut words = words[1..].iter().cloned();
     while let Some(word) = words.next() {
-        let text = word.to_string_lossy().into_owned();
-        let (flag, is_alone) = match text.strip_prefix("--") {
-            Some(long) => (long.split('=').next(), !long.contains('=')),
-            None => (text.get(..2), text.len() == 2),
+        let Some(takes_next) = declared(&command, &word.to_string_lossy()) else {
+            others.push(word);
+            continue;
         };
-        let is_named = |it: &&clap::Arg| {
-            flag.is_some()
-                && (it.get_long() == flag && text.starts_with("--")
-                    || it.get_short().map(|it| format!("-{it}")).as_deref() == flag)
-        };
-        match command.get_arguments().find(is_named) {
-            Some(argument) => {
-                own.push(word);
-                own.extend(
-                    (is_alone && argument.get_action().takes_values())
-                        .then(|| words.next())
-                        .flatten(),
-                );
-            }
-            None => others.push(word),
+        own.push(word);
+        if takes_next {
+            own.extend(words.next());
         }
     }
     if others.is_empty() {
         own.push("--help".into());
     }
     (own, others)
+}
+
+/// If `word` is an option of `command`, whether the next word is its value.
+fn declared(command: &clap::Command, word: &str) -> Option<bool> {
+    let mut arguments = command.get_arguments();
+    let (argument, is_alone) = if let Some(long) = word.strip_prefix("--") {
+        let name = long.split_once('=').map_or(long, |(name, _)| name);
+        (arguments.find(|it| it.get_long() == Some(name))?, name == long)
+    } else {
+        let letter = word.strip_prefix('-')?.chars().next()?;
+        (arguments.find(|it| it.get_short() == Some(letter))?, word.len() == 2)
+    };
+    Some(is_alone && argument.get_action().takes_values())
 }
 
 /// The compilation that `words` ask for. Bad usage ends the process with status 2.

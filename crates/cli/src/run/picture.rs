@@ -6,8 +6,8 @@ use std::path::Path;
 use hachure::run::Image;
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
+use crate::failure::Failure;
 use crate::files;
-use crate::job::Failure;
 
 /// As many as the interpreter keeps of one image.
 const MOST_TEXELS: u64 = 1 << 25;

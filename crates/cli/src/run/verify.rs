@@ -9,8 +9,9 @@ use clap::{CommandFactory, Parser};
 use hachure::run::{Verdict, VerifyOptions, verify_translation};
 
 use super::Machine;
+use crate::failure::Failure;
 use crate::files;
-use crate::job::{Failure, Job};
+use crate::job::Job;
 
 const NOT_COMPARABLE: u8 = 3;
 
@@ -52,24 +53,19 @@ pub fn verify(words: &[OsString]) -> ExitCode {
     let (own, mut others) = super::split(Arguments::command(), words);
     let arguments = Arguments::parse_from(own);
     let is_file = |word: &OsString| word == "-" || !word.as_encoded_bytes().starts_with(b"-");
-    let other = others
-        .get(..2)
-        .is_some_and(|files| files.iter().all(is_file))
-        .then(|| others.remove(1));
+    let has_two_files = matches!(&others[..], [first, second, ..] if is_file(first) && is_file(second));
+    let other = has_two_files.then(|| others.remove(1));
     if other.is_some() != arguments.to.is_empty() {
         Arguments::command()
             .error(ErrorKind::ArgumentConflict, "give either two shaders, first of all, or one and --to")
             .exit();
     }
-    let products = arguments
-        .to
-        .iter()
-        .flat_map(|target| ["--to", target, "-o", "-"])
-        .map(OsString::from);
     let mut job = if other.is_some() {
         super::checking(&others)
     } else {
-        super::job(others.iter().cloned().chain(products).collect())
+        // The job gives each target its options. It is never run, so nothing goes to `-`.
+        let products = arguments.to.iter().flat_map(|target| ["--to", target, "-o", "-"]);
+        super::job(others.iter().cloned().chain(products.map(OsString::from)).collect())
     };
     let other = other.map(|path| Job { input: path.into(), ..super::checking(&others) });
     match arguments
