@@ -65,7 +65,7 @@ macro_rules! exports {
     ($($(#[$note:meta])* fn $name:ident($($parameter:tt: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block)*) => {$(
         $(#[$note])*
         #[unsafe(no_mangle)]
-        #[allow(unused_unsafe)]
+        #[allow(unused_unsafe, reason = "only some bodies follow a pointer")]
         pub unsafe extern "C" fn $name($($parameter: $ty),*) $(-> $result)? {
             let attempt = std::panic::AssertUnwindSafe(|| $(-> $result)? { unsafe { $body } });
             std::panic::catch_unwind(attempt).unwrap_or($crate::boundary::Fallback::VALUE)

@@ -13,7 +13,7 @@ use crate::boundary::{Bool, Failure, Out, Outcome, Status, invalid, unsupported}
 use crate::context::{Compiler, Context};
 use crate::glsl::Combined;
 use crate::module::Id;
-use crate::resources::Kind;
+use crate::resources::{Global, Kind};
 
 /// The set that stands for the push constants.
 pub const PUSH_CONSTANT_SET: u32 = u32::MAX;
@@ -88,10 +88,10 @@ impl Compiler {
         if self.backend == Backend::None {
             return Err(invalid("a compiler without a back end only reflects"));
         }
-        if let Some(refusal) = &self.requests.refusal {
-            return Err(Failure(Status::Unsupported, refusal.clone()));
-        }
         let refused = |message: String| Failure(Status::Unsupported, message);
+        if let Some(refusal) = &self.requests.refusal {
+            return Err(refused(refusal.clone()));
+        }
         let (mut read, mut shared) = (ReadOptions::default(), hachure::Options::default());
         let mut target = self
             .flags
@@ -116,22 +116,19 @@ impl Compiler {
             Backend::Glsl => "main".into(),
             _ => self.entry().name.clone(),
         };
-        Ok(&self
+        let compiled = self
             .compiled
-            .insert(Compiled { text, entry_name, slots: output.slots().into() })
-            .text)
+            .insert(Compiled { text, entry_name, slots: output.slots().into() });
+        Ok(&compiled.text)
     }
 
     fn flatten(&self, target: &mut Target) -> Outcome {
         if self.requests.flattened.is_empty() {
             return Ok(());
         }
-        let mut blocks = self
-            .module
-            .resources()
-            .filter(|it| matches!(it.2, Kind::UniformBuffer | Kind::PushConstants));
+        let mut blocks = self.module.resources().filter(Global::is_uniform_block);
         match target {
-            _ if !blocks.all(|it| self.requests.flattened.contains(&it.0.id)) => {
+            _ if !blocks.all(|it| self.requests.flattened.contains(&it.variable.id)) => {
                 return Err(unsupported("flattening only some of the uniform buffers and push constants"));
             }
             Target::Glsl(options) => {
@@ -149,7 +146,7 @@ impl Compiler {
 
     /// The slots that the last output gave to a variable. A texture's comes before its sampler's.
     pub fn slots_of(&self, id: Id) -> impl Iterator<Item = &Slot> {
-        let kind = self.module.resources().find(|it| it.0.id == id).map(|it| it.2);
+        let kind = self.module.resources().find(|it| it.variable.id == id).map(|it| it.kind);
         let classes: &[Class] = match kind {
             Some(Kind::UniformBuffer) => &[Class::UniformBuffer],
             Some(Kind::StorageBuffer | Kind::AtomicCounter) => &[Class::StorageBuffer],
@@ -162,7 +159,7 @@ impl Compiler {
             Some(Kind::AccelerationStructure) => &[Class::AccelerationStructure],
             _ => &[],
         };
-        let binding = self.module.binding(id).map(|(set, binding)| Binding { set, binding });
+        let binding = self.module.binding(id);
         let name = self.module.name((id, None));
         classes.iter().filter_map(move |&class| {
             let fitting = || self.slots().filter(move |slot| slot.class == class && slot.binding == binding);
@@ -239,8 +236,12 @@ exports! {
 
     fn spvc_compiler_compile(c: &mut Compiler, source: Out<*const c_char>) -> Status {
         let context = c.context;
-        let attempt = catch_unwind(AssertUnwindSafe(|| c.compile().map(|text| source.set(context.string(text)))));
-        context.report(attempt.unwrap_or_else(|_| Err(Failure(Status::Unsupported, "internal error: the compiler panicked".into()))))
+        let attempt = AssertUnwindSafe(|| {
+            source.set(context.string(c.compile()?));
+            Ok(())
+        });
+        let panicked = |_| Err(Failure(Status::Unsupported, "internal error: the compiler panicked".into()));
+        context.report(catch_unwind(attempt).unwrap_or_else(panicked))
     }
 
     fn spvc_compiler_add_header_line(c: &mut Compiler, line: *const c_char) -> Status {
@@ -250,7 +251,7 @@ exports! {
 
     fn spvc_compiler_flatten_buffer_block(c: &mut Compiler, id: Id) -> Status {
         c.attempt(|c| {
-            if !c.module.resources().any(|it| it.0.id == id && matches!(it.2, Kind::UniformBuffer | Kind::PushConstants)) {
+            if !c.module.resources().any(|it| it.variable.id == id && it.is_uniform_block()) {
                 return Err(invalid(format!("the id {id} is not a uniform buffer")));
             }
             c.requests.flattened.push(id);

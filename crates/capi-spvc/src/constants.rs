@@ -182,7 +182,11 @@ exports! {
         (*constant.compiler).context.list(constant.subconstants().into(), start, count);
     }
 
-    fn spvc_compiler_get_specialization_constants(c: &Compiler, start: Out<*const Specialization>, count: Out<usize>) -> Status {
+    fn spvc_compiler_get_specialization_constants(
+        c: &Compiler,
+        start: Out<*const Specialization>,
+        count: Out<usize>,
+    ) -> Status {
         let is_scalar = |op| matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
         let scalars = c.module.declarations.iter().filter(|it| is_scalar(it.0));
         c.context.list(scalars.filter_map(|it| c.module.specialization(it.1[1])).collect(), start, count)

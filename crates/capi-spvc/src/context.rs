@@ -155,7 +155,12 @@ exports! {
         context.callback.set(callback.map(|callback| (callback, user)));
     }
 
-    fn spvc_context_parse_spirv(context: &Context, words: *const u32, count: usize, parsed: Out<*mut Module>) -> Status {
+    fn spvc_context_parse_spirv(
+        context: &Context,
+        words: *const u32,
+        count: usize,
+        parsed: Out<*mut Module>,
+    ) -> Status {
         match Module::parse(items(words.cast(), count.saturating_mul(4))) {
             Ok(module) => {
                 parsed.set(context.keep(module));
@@ -181,8 +186,10 @@ exports! {
             5 => Backend::Json,
             _ => return context.report(Err(invalid(format!("there is no back end {backend}")))),
         };
+        if parsed.entry_points.is_empty() {
+            return context.report(Err(invalid("another compiler has taken this module")));
+        }
         let module = match capture {
-            _ if parsed.entry_points.is_empty() => return context.report(Err(invalid("another compiler has taken this module"))),
             0 => parsed.clone(),
             1 => std::mem::take(parsed),
             _ => return context.report(Err(invalid(format!("there is no capture mode {capture}")))),

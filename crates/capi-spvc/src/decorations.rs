@@ -106,7 +106,13 @@ exports! {
         c.decorate_with_text((id, None), kind, &text(argument))
     }
 
-    fn spvc_compiler_set_member_decoration_string(c: &mut Compiler, id: Id, member: u32, kind: u32, argument: *const c_char) {
+    fn spvc_compiler_set_member_decoration_string(
+        c: &mut Compiler,
+        id: Id,
+        member: u32,
+        kind: u32,
+        argument: *const c_char,
+    ) {
         c.decorate_with_text((id, Some(member)), kind, &text(argument))
     }
 
@@ -143,7 +149,8 @@ exports! {
     }
 
     fn spvc_compiler_get_binary_offset_for_decoration(c: &Compiler, id: Id, kind: u32, place: Out<u32>) -> bool {
-        let Some(offset) = c.module.decoration((id, None), Decoration(kind)).and_then(|it| it.offset) else { return false };
+        let found = c.module.decoration((id, None), Decoration(kind));
+        let Some(offset) = found.and_then(|it| it.offset) else { return false };
         place.set(offset);
         true
     }
@@ -159,12 +166,18 @@ exports! {
     }
 
     /// Those of the variable, and those that all the members of its block have.
-    fn spvc_compiler_get_buffer_block_decorations(c: &Compiler, id: Id, start: Out<*const u32>, count: Out<usize>) -> Status {
+    fn spvc_compiler_get_buffer_block_decorations(
+        c: &Compiler,
+        id: Id,
+        start: Out<*const u32>,
+        count: Out<usize>,
+    ) -> Status {
         let Some(ty) = c.module.type_of_variable(id) else {
             return c.context.report(Err(invalid(format!("the id {id} is not a variable"))));
         };
         let kinds_of = |target| c.module.decorations.get(&target).into_iter().flatten().map(|it| it.kind);
-        let is_shared = |&kind: &Decoration| (0..ty.members.len() as u32).all(|at| c.module.has((ty.base_id, Some(at)), kind));
+        let members = 0..ty.members.len() as u32;
+        let is_shared = |&kind: &Decoration| members.clone().all(|at| c.module.has((ty.base_id, Some(at)), kind));
         let all = kinds_of((id, None)).chain(kinds_of((ty.base_id, Some(0))).filter(is_shared));
         let sorted: std::collections::BTreeSet<u32> = all.map(|kind| kind.0).collect();
         c.context.list(sorted.into_iter().collect(), start, count)
@@ -174,7 +187,11 @@ exports! {
         c.context.list(c.declared(Op::Capability).flatten().copied().collect(), start, count)
     }
 
-    fn spvc_compiler_get_declared_extensions(c: &Compiler, start: Out<*const *const c_char>, count: Out<usize>) -> Status {
+    fn spvc_compiler_get_declared_extensions(
+        c: &Compiler,
+        start: Out<*const *const c_char>,
+        count: Out<usize>,
+    ) -> Status {
         c.context.list(c.declared(Op::Extension).map(|name| c.context.string(&string(name))).collect(), start, count)
     }
 }

@@ -66,8 +66,8 @@ impl Compiler {
 
 exports! {
     fn spvc_compiler_get_entry_points(c: &Compiler, start: Out<*const Listed>, count: Out<usize>) -> Status {
-        let listed = c.module.entry_points.iter().map(|it| Listed { model: it.model.0, name: c.context.string(&it.name) });
-        c.context.list(listed.collect(), start, count)
+        let listed = |entry: &EntryPoint| Listed { model: entry.model.0, name: c.context.string(&entry.name) };
+        c.context.list(c.module.entry_points.iter().map(listed).collect(), start, count)
     }
 
     fn spvc_compiler_set_entry_point(c: &mut Compiler, name: *const c_char, model: u32) -> Status {
@@ -79,7 +79,12 @@ exports! {
         })
     }
 
-    fn spvc_compiler_rename_entry_point(c: &mut Compiler, old: *const c_char, new: *const c_char, model: u32) -> Status {
+    fn spvc_compiler_rename_entry_point(
+        c: &mut Compiler,
+        old: *const c_char,
+        new: *const c_char,
+        model: u32,
+    ) -> Status {
         c.attempt(|c| {
             let at = c.find_entry(&text(old), model)?;
             c.module.entry_points[at].name = text(new).into();
@@ -104,7 +109,13 @@ exports! {
     fn spvc_compiler_set_execution_mode(c: &mut Compiler, kind: u32) { c.set_mode(kind, [0; 3]) }
     fn spvc_compiler_unset_execution_mode(c: &mut Compiler, kind: u32) { c.unset_mode(kind) }
 
-    fn spvc_compiler_set_execution_mode_with_arguments(c: &mut Compiler, kind: u32, first: u32, second: u32, third: u32) {
+    fn spvc_compiler_set_execution_mode_with_arguments(
+        c: &mut Compiler,
+        kind: u32,
+        first: u32,
+        second: u32,
+        third: u32,
+    ) {
         c.set_mode(kind, [first, second, third])
     }
 

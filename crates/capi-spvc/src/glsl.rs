@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use drop_in::spirv_cross::library::Backend;
-use hachure::text::{Binding, GlslOptions, Joined};
+use hachure::text::{GlslOptions, Joined};
 use spirv::Op;
 
 use crate::boundary::{Out, Status, invalid, text};
@@ -62,7 +62,7 @@ impl Compiler {
                 sampler: (Some(combined.sampler) != self.requests.dummy_sampler)
                     .then(|| self.spelling(combined.sampler)),
                 name: self.spelling(combined.id),
-                binding: self.module.binding(combined.id).map(|(set, binding)| Binding { set, binding }),
+                binding: self.module.binding(combined.id),
             });
         }
     }
@@ -117,7 +117,8 @@ exports! {
                 return Err(crate::boundary::unsupported("joining images with samplers in HLSL or MSL"));
             }
             for &(image, sampler) in &c.usage().pairs {
-                let missing = || invalid("an image is read without a sampler, so the dummy sampler must be built first");
+                let missing =
+                    || invalid("an image is read without a sampler, so the dummy sampler must be built first");
                 let sampler = sampler.or(c.requests.dummy_sampler).ok_or_else(missing)?;
                 if !c.requests.combined.iter().any(|it| (it.image, it.sampler) == (image, sampler)) {
                     let id = c.add_combined(image).ok_or_else(|| invalid(format!("the image {image} has no type")))?;
@@ -128,7 +129,11 @@ exports! {
         })
     }
 
-    fn spvc_compiler_get_combined_image_samplers(c: &Compiler, start: Out<*const Combined>, count: Out<usize>) -> Status {
+    fn spvc_compiler_get_combined_image_samplers(
+        c: &Compiler,
+        start: Out<*const Combined>,
+        count: Out<usize>,
+    ) -> Status {
         c.context.list(c.requests.combined.clone(), start, count)
     }
 }

@@ -11,7 +11,7 @@ use crate::boundary::{Out, Status, items, text, unsupported};
 use crate::compile::{PUSH_CONSTANT_SET, Placement};
 use crate::context::Compiler;
 use crate::module::Id;
-use crate::resources::Kind;
+use crate::resources::{Global, Kind};
 use crate::types::NONE;
 
 /// `spvc_hlsl_resource_binding_mapping`.
@@ -70,12 +70,12 @@ impl Compiler {
     }
 
     /// Whether the storage buffers or images at a binding are only read.
-    fn is_read_only(&self, Binding { set, binding }: Binding, wanted: Kind) -> bool {
+    fn is_read_only(&self, binding: Binding, wanted: Kind) -> bool {
         let module = &self.module;
         let mut there = module
             .resources()
-            .filter(|it| it.2 == wanted && module.binding(it.0.id) == Some((set, binding)));
-        there.all(|(variable, ty, _)| {
+            .filter(|it| it.kind == wanted && module.binding(it.variable.id) == Some(binding));
+        there.all(|Global { variable, ty, .. }| {
             let is_sealed = |member| module.has((ty.base_id, Some(member)), Decoration::NonWritable);
             module.has((variable.id, None), Decoration::NonWritable)
                 || !ty.members.is_empty() && (0..ty.members.len() as u32).all(is_sealed)
@@ -94,7 +94,9 @@ impl Compiler {
             places_unbound |= registers.set == PUSH_CONSTANT_SET;
             shared.text.remap.extend(self.placement(registers, options).remaps());
         }
-        if let Some((space, number)) = self.requests.workgroup_counts.and_then(|id| self.module.binding(id)) {
+        if let Some(Binding { set: space, binding: number }) =
+            self.requests.workgroup_counts.and_then(|id| self.module.binding(id))
+        {
             shared
                 .text
                 .remap
@@ -159,34 +161,52 @@ exports! {
         c.attempt_for(Backend::Hlsl, |c| {
             c.edit_hlsl(move |options| {
                 options.automatic_registers.truncate(1);
-                options.automatic_registers.extend((0..AUTOMATIC.len()).filter(|bit| flags >> bit & 1 != 0).map(|bit| AUTOMATIC[bit]));
+                for (bit, kind) in AUTOMATIC.into_iter().enumerate() {
+                    if flags >> bit & 1 != 0 {
+                        options.automatic_registers.push(kind);
+                    }
+                }
             });
             Ok(())
         })
     }
 
-    fn spvc_compiler_hlsl_set_root_constants_layout(c: &mut Compiler, ranges: *const RootConstants, count: usize) -> Status {
+    fn spvc_compiler_hlsl_set_root_constants_layout(
+        c: &mut Compiler,
+        ranges: *const RootConstants,
+        count: usize,
+    ) -> Status {
         c.attempt_for(Backend::Hlsl, |c| {
-            let offsets = c.module.resources().filter(|it| it.2 == Kind::PushConstants).flat_map(|(_, ty, _)| {
-                (0..ty.members.len() as u32).map(move |member| (ty.base_id, Some(member)))
-            });
-            let last = offsets.filter_map(|member| c.module.number(member, Decoration::Offset)).max().unwrap_or(0);
+            let mut last = 0;
+            for Global { ty, .. } in c.module.resources().filter(|it| it.kind == Kind::PushConstants) {
+                for member in 0..ty.members.len() as u32 {
+                    let offset = c.module.number((ty.base_id, Some(member)), Decoration::Offset);
+                    last = last.max(offset.unwrap_or(0));
+                }
+            }
             let constant_buffer = match *items(ranges, count) {
                 [] => return Ok(()),
                 [RootConstants { start: 0, end, number, space }] if end > last => Register { space, number },
                 _ => return Err(unsupported("splitting the push constants into ranges")),
             };
             let model = c.entry().model.0;
-            c.requests.registers.push(Registers { model, set: PUSH_CONSTANT_SET, constant_buffer, ..Registers::default() });
+            let registers = Registers { model, set: PUSH_CONSTANT_SET, constant_buffer, ..Registers::default() };
+            c.requests.registers.push(registers);
             Ok(())
         })
     }
 
-    fn spvc_compiler_hlsl_add_vertex_attribute_remap(c: &mut Compiler, semantics: *const Semantic, count: usize) -> Status {
+    fn spvc_compiler_hlsl_add_vertex_attribute_remap(
+        c: &mut Compiler,
+        semantics: *const Semantic,
+        count: usize,
+    ) -> Status {
         c.attempt_for(Backend::Hlsl, |c| {
             for given in items(semantics, count) {
                 let (location, semantic) = (given.location, text(given.semantic).into_owned());
-                c.edit_hlsl(move |options| options.attribute_semantics.push((HlslAttribute::At(location), semantic.clone())));
+                c.edit_hlsl(move |options| {
+                    options.attribute_semantics.push((HlslAttribute::At(location), semantic.clone()));
+                });
             }
             Ok(())
         })
@@ -194,7 +214,8 @@ exports! {
 
     fn spvc_compiler_hlsl_remap_num_workgroups_builtin(c: &mut Compiler) -> Id {
         c.attempt_for(Backend::Hlsl, |c| {
-            if c.requests.workgroup_counts.is_none() && c.has_active_built_in(BuiltIn::NumWorkgroups.0, StorageClass::Input) {
+            let is_read = c.has_active_built_in(BuiltIn::NumWorkgroups.0, StorageClass::Input);
+            if is_read && c.requests.workgroup_counts.is_none() {
                 let id = c.module.fresh_id();
                 c.module.names.insert((id, None), "SPIRV_Cross_NumWorkgroups".into());
                 c.requests.workgroup_counts = Some(id);

@@ -41,10 +41,10 @@ impl Module {
 
     fn member_size(&self, ty: &Type, index: u32, depth: usize) -> Outcome<usize> {
         let id = member(ty, index)?;
-        let own = self
-            .describe(id)
-            .filter(|_| depth < DEEPEST)
-            .ok_or_else(|| invalid("the member has no type"))?;
+        let own = match self.describe(id) {
+            Some(own) if depth < DEEPEST => own,
+            _ => return Err(invalid("the member has no type")),
+        };
         let place = (ty.base_id, Some(index));
         let (count, each) = match (self.declaration(id).0, own.lengths.last()) {
             (Op::TypePointer, _) => (1, 8),
@@ -133,7 +133,12 @@ exports! {
         c.answer(size, c.module.struct_size(ty, 0))
     }
 
-    fn spvc_compiler_get_declared_struct_size_runtime_array(c: &Compiler, ty: &Type, count: usize, size: Out<usize>) -> Status {
+    fn spvc_compiler_get_declared_struct_size_runtime_array(
+        c: &Compiler,
+        ty: &Type,
+        count: usize,
+        size: Out<usize>,
+    ) -> Status {
         let is_open = ty.members.last().is_some_and(|&last| c.module.declaration(last).0 == Op::TypeRuntimeArray);
         let stride = if is_open { c.module.array_stride(ty, ty.members.len() as u32 - 1) } else { Ok(0) };
         let whole = |stride| Ok(c.module.struct_size(ty, 0)?.saturating_add(count.saturating_mul(stride as usize)));
@@ -156,7 +161,12 @@ exports! {
         c.answer(stride, c.module.required((ty.base_id, Some(index)), Decoration::MatrixStride))
     }
 
-    fn spvc_compiler_get_active_buffer_ranges(c: &Compiler, id: Id, start: Out<*const Range>, count: Out<usize>) -> Status {
+    fn spvc_compiler_get_active_buffer_ranges(
+        c: &Compiler,
+        id: Id,
+        start: Out<*const Range>,
+        count: Out<usize>,
+    ) -> Status {
         match c.active_ranges(id) {
             Ok(ranges) => c.context.list(ranges, start, count),
             Err(failure) => c.context.report(Err(failure)),

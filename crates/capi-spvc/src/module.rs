@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use hachure::text::Binding;
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Instruction, Op, StorageClass, Version, push_string};
 
 pub type Id = u32;
@@ -235,9 +236,12 @@ impl Module {
     }
 
     /// The set and the binding of a variable, if it has either.
-    pub fn binding(&self, id: Id) -> Option<(u32, u32)> {
+    pub fn binding(&self, id: Id) -> Option<Binding> {
         let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding].map(|kind| self.number((id, None), kind));
-        set.or(binding).map(|_| (set.unwrap_or(0), binding.unwrap_or(0)))
+        if set.is_none() && binding.is_none() {
+            return None;
+        }
+        Some(Binding { set: set.unwrap_or(0), binding: binding.unwrap_or(0) })
     }
 
     /// The module with its edits, and only one entry point.

@@ -13,7 +13,7 @@ use crate::compile::{Placement, entry_head};
 use crate::context::Compiler;
 use crate::module::Id;
 use crate::msl_structs::{Attribute, Indices, OldIndices, RatedVarying, Varying};
-use crate::resources::Kind;
+use crate::resources::{Global, Kind};
 use crate::types::{DEEPEST, Length, NONE, Type};
 
 /// The bindings that stand for the buffers which the back end adds.
@@ -64,8 +64,8 @@ impl Compiler {
 
     fn add_indices(&mut self, indices: Indices) -> Status {
         self.attempt_for(Backend::Msl, |c| {
-            let is_open = |(variable, ty, _): (crate::module::Variable, Type, Kind)| {
-                c.module.binding(variable.id) == Some((indices.set, indices.binding))
+            let is_open = |Global { variable, ty, .. }| {
+                c.module.binding(variable.id) == Some(Binding { set: indices.set, binding: indices.binding })
                     && matches!(ty.lengths.last(), Some(Length::Literal(0)))
             };
             match indices.binding {
@@ -126,8 +126,11 @@ impl Compiler {
 
     fn uses_location(&self, wanted: Kind, location: u32) -> bool {
         let active = self.active_variables();
-        let mut used = self.module.resources().filter(|it| it.2 == wanted && active.contains(&it.0.id));
-        used.any(|(variable, mut ty, _)| {
+        let mut used = self
+            .module
+            .resources()
+            .filter(|it| it.kind == wanted && active.contains(&it.variable.id));
+        used.any(|Global { variable, mut ty, .. }| {
             let is_per_vertex = match self.entry().model {
                 ExecutionModel::TessellationControl => true,
                 ExecutionModel::TessellationEvaluation => wanted == Kind::Input,
@@ -177,10 +180,14 @@ exports! {
     fn spvc_compiler_msl_needs_buffer_size_buffer(c: &Compiler) -> bool { c.adds_named("spvBufferSizeConstants") }
     fn spvc_compiler_msl_needs_output_buffer(c: &Compiler) -> bool { c.adds_buffer(28) }
     fn spvc_compiler_msl_needs_patch_output_buffer(c: &Compiler) -> bool { c.adds_buffer(27) }
-    fn spvc_compiler_msl_needs_input_threadgroup_mem(c: &Compiler) -> bool { c.written().contains("[[threadgroup(0)]]") }
+
+    fn spvc_compiler_msl_needs_input_threadgroup_mem(c: &Compiler) -> bool {
+        c.written().contains("[[threadgroup(0)]]")
+    }
 
     fn spvc_compiler_msl_is_rasterization_disabled(c: &Compiler) -> bool {
-        let stages = [ExecutionModel::Vertex, ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];
+        let stages =
+            [ExecutionModel::Vertex, ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];
         stages.contains(&c.entry().model) && entry_head(c.written()).is_some_and(|(head, _)| head.ends_with(" void"))
     }
 
@@ -211,8 +218,13 @@ exports! {
         c.add_varying(Kind::Input, Varying { location, format, built_in, lanes: 0 }, 0)
     }
 
-    fn spvc_compiler_msl_add_shader_input(c: &mut Compiler, it: &Varying) -> Status { c.add_varying(Kind::Input, *it, 0) }
-    fn spvc_compiler_msl_add_shader_output(c: &mut Compiler, it: &Varying) -> Status { c.add_varying(Kind::Output, *it, 0) }
+    fn spvc_compiler_msl_add_shader_input(c: &mut Compiler, it: &Varying) -> Status {
+        c.add_varying(Kind::Input, *it, 0)
+    }
+
+    fn spvc_compiler_msl_add_shader_output(c: &mut Compiler, it: &Varying) -> Status {
+        c.add_varying(Kind::Output, *it, 0)
+    }
 
     fn spvc_compiler_msl_add_shader_input_2(c: &mut Compiler, it: &RatedVarying) -> Status {
         c.add_varying(Kind::Input, it.varying, it.rate)
@@ -222,9 +234,17 @@ exports! {
         c.add_varying(Kind::Output, it.varying, it.rate)
     }
 
-    fn spvc_compiler_msl_is_vertex_attribute_used(c: &Compiler, location: u32) -> bool { c.uses_location(Kind::Input, location) }
-    fn spvc_compiler_msl_is_shader_input_used(c: &Compiler, location: u32) -> bool { c.uses_location(Kind::Input, location) }
-    fn spvc_compiler_msl_is_shader_output_used(c: &Compiler, location: u32) -> bool { c.uses_location(Kind::Output, location) }
+    fn spvc_compiler_msl_is_vertex_attribute_used(c: &Compiler, location: u32) -> bool {
+        c.uses_location(Kind::Input, location)
+    }
+
+    fn spvc_compiler_msl_is_shader_input_used(c: &Compiler, location: u32) -> bool {
+        c.uses_location(Kind::Input, location)
+    }
+
+    fn spvc_compiler_msl_is_shader_output_used(c: &Compiler, location: u32) -> bool {
+        c.uses_location(Kind::Output, location)
+    }
 
     /// Padding gives every colour four lanes, which suits an attachment of any number.
     fn spvc_compiler_msl_set_fragment_output_components(c: &mut Compiler, _: u32, _: u32) -> Status {
@@ -235,7 +255,11 @@ exports! {
         c.edit_msl(move |options| options.separate_sets.push(set))
     }
 
-    fn spvc_compiler_msl_set_argument_buffer_device_address_space(c: &mut Compiler, set: u32, is_device: Bool) -> Status {
+    fn spvc_compiler_msl_set_argument_buffer_device_address_space(
+        c: &mut Compiler,
+        set: u32,
+        is_device: Bool,
+    ) -> Status {
         c.edit_msl(move |options| {
             options.device_sets.retain(|&it| it != set);
             options.device_sets.extend((is_device.0 != 0).then_some(set));
@@ -275,11 +299,22 @@ exports! {
         c.refuse_constant_sampler()
     }
 
-    fn spvc_compiler_msl_remap_constexpr_sampler_ycbcr(c: &Compiler, _: Id, _: *const c_void, _: *const c_void) -> Status {
+    fn spvc_compiler_msl_remap_constexpr_sampler_ycbcr(
+        c: &Compiler,
+        _: Id,
+        _: *const c_void,
+        _: *const c_void,
+    ) -> Status {
         c.refuse_constant_sampler()
     }
 
-    fn spvc_compiler_msl_remap_constexpr_sampler_by_binding_ycbcr(c: &Compiler, _: u32, _: u32, _: *const c_void, _: *const c_void) -> Status {
+    fn spvc_compiler_msl_remap_constexpr_sampler_by_binding_ycbcr(
+        c: &Compiler,
+        _: u32,
+        _: u32,
+        _: *const c_void,
+        _: *const c_void,
+    ) -> Status {
         c.refuse_constant_sampler()
     }
 }

@@ -71,11 +71,21 @@ const VARYING: Varying = Varying { location: 0, format: 0, built_in: NONE, lanes
 exports! {
     fn spvc_msl_get_aux_buffer_struct_version() -> u32 { 1 }
     fn spvc_msl_resource_binding_init(indices: Out<OldIndices>) { indices.set([NONE, 0, 0, 0, 0, 0]) }
-    fn spvc_msl_resource_binding_init_2(indices: Out<Indices>) { indices.set(Indices { model: NONE, ..Indices::default() }) }
+
+    fn spvc_msl_resource_binding_init_2(indices: Out<Indices>) {
+        indices.set(Indices { model: NONE, ..Indices::default() })
+    }
+
     fn spvc_msl_shader_input_init(varying: Out<Varying>) { varying.set(VARYING) }
     fn spvc_msl_shader_interface_var_init(varying: Out<Varying>) { varying.set(VARYING) }
-    fn spvc_msl_shader_interface_var_init_2(rated: Out<RatedVarying>) { rated.set(RatedVarying { varying: VARYING, rate: 0 }) }
-    fn spvc_msl_sampler_ycbcr_conversion_init(conversion: Out<Conversion>) { conversion.set(Conversion { choices: [0; 11], bits: 8 }) }
+
+    fn spvc_msl_shader_interface_var_init_2(rated: Out<RatedVarying>) {
+        rated.set(RatedVarying { varying: VARYING, rate: 0 })
+    }
+
+    fn spvc_msl_sampler_ycbcr_conversion_init(conversion: Out<Conversion>) {
+        conversion.set(Conversion { choices: [0; 11], bits: 8 })
+    }
 
     fn spvc_msl_vertex_attribute_init(attribute: Out<Attribute>) {
         attribute.set(Attribute { location: 0, obsolete: [0; 3], also_obsolete: Bool(0), format: 0, built_in: NONE })
@@ -83,6 +93,7 @@ exports! {
 
     fn spvc_msl_constexpr_sampler_init(sampler: Out<Sampler>) {
         const CLAMP_TO_EDGE: u32 = 1;
-        sampler.set(Sampler { addresses: [CLAMP_TO_EDGE; 3], levels: [0.0, 1000.0], anisotropy: 1, ..Sampler::default() })
+        let addresses = [CLAMP_TO_EDGE; 3];
+        sampler.set(Sampler { addresses, levels: [0.0, 1000.0], anisotropy: 1, ..Sampler::default() })
     }
 }

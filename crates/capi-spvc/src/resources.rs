@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::c_char;
 
+use drop_in::spirv_cross::library::Backend;
 use spirv::{Decoration, Dim, ExecutionModel, Op, SourceLanguage, StorageClass as Storage};
 
 use crate::boundary::{Out, Status, invalid};
@@ -28,6 +29,19 @@ pub enum Kind {
     ShaderRecord = 14,
     PlainUniform,
     Tensor,
+}
+
+/// A global variable that is of some kind.
+pub struct Global {
+    pub variable: Variable,
+    pub ty: Type,
+    pub kind: Kind,
+}
+
+impl Global {
+    pub fn is_uniform_block(&self) -> bool {
+        matches!(self.kind, Kind::UniformBuffer | Kind::PushConstants)
+    }
 }
 
 /// `spvc_reflected_resource`.
@@ -82,12 +96,11 @@ impl Module {
         })
     }
 
-    /// Each global variable that is of some kind.
-    pub fn resources(&self) -> impl Iterator<Item = (Variable, Type, Kind)> {
+    pub fn resources(&self) -> impl Iterator<Item = Global> {
         self.variables().filter_map(|variable| {
             let ty = self.describe(variable.ty)?;
             let kind = self.kind_of(variable, &ty)?;
-            Some((variable, ty, kind))
+            Some(Global { variable, ty, kind })
         })
     }
 
@@ -107,7 +120,7 @@ impl Module {
             _ => {
                 let mut seen = BTreeSet::new();
                 self.resources()
-                    .any(|(_, ty, kind)| kind == Kind::StorageBuffer && !seen.insert(ty.base_id))
+                    .any(|it| it.kind == Kind::StorageBuffer && !seen.insert(it.ty.base_id))
             }
         }
     }
@@ -140,7 +153,7 @@ impl Compiler {
             let is_last = self.entry().model == ExecutionModel::Fragment;
             variable.storage == Storage::Output && self.is_listed(variable) && (variable.is_initialized || !is_last)
         };
-        let variables = self.module.resources().map(|it| it.0);
+        let variables = self.module.resources().map(|it| it.variable);
         variables
             .filter(|&it| usage.mentioned.contains(&it.id) || is_handed_on(it) || self.module.is_added(it.id))
             .map(|it| it.id)
@@ -151,7 +164,8 @@ impl Compiler {
         let module = &self.module;
         let mut lists = Resources { context: self.context, by_kind: Default::default(), built_ins: Default::default() };
         let by_variable = module.names_buffers_by_variable();
-        for (variable @ Variable { id, .. }, ty, kind) in module.resources() {
+        for Global { variable, ty, kind } in module.resources() {
+            let id = variable.id;
             if !self.is_listed(variable) || active.is_some_and(|set| !set.0.contains(&id)) {
                 continue;
             }
@@ -194,27 +208,24 @@ impl Compiler {
 
     pub fn has_active_built_in(&self, wanted: u32, storage: Storage) -> bool {
         let usage = self.usage();
-        let mut used = self
-            .module
-            .resources()
-            .filter(|it| it.0.storage == storage && usage.mentioned.contains(&it.0.id));
-        used.any(|(variable, ty, _)| {
-            let chains = || usage.chains.iter().filter(|chain| chain.0 == variable.id);
-            // A chain that stops short of the members reaches them all.
-            let reaches = |member| {
-                chains().any(|chain| {
-                    chain
-                        .1
-                        .get(ty.lengths.len())
-                        .is_none_or(|&at| self.module.scalar(at) == Some(member))
-                })
+        for Global { variable, ty, .. } in self.module.resources() {
+            if variable.storage != storage || !usage.mentioned.contains(&variable.id) {
+                continue;
+            }
+            // Of each access chain, the index that picks a member. One that stops short of that reaches them all.
+            let chains = usage.chains.iter().filter(|(base, _)| *base == variable.id);
+            let picks: Vec<_> = chains.map(|(_, indices)| indices.get(ty.lengths.len())).collect();
+            let is_reached = |member: u32| {
+                let is_member = |&index: &Id| self.module.scalar(index) == Some(member.into());
+                picks.is_empty() || picks.iter().any(|pick| pick.is_none_or(is_member))
             };
-            let is_reached = |member: u32| chains().next().is_none() || reaches(member.into());
-            self.module
-                .built_ins(variable.id, &ty)
-                .into_iter()
-                .any(|(built_in, member)| built_in == wanted && member.is_none_or(is_reached))
-        })
+            for (built_in, member) in self.module.built_ins(variable.id, &ty) {
+                if built_in == wanted && member.is_none_or(is_reached) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 
@@ -237,7 +248,10 @@ exports! {
 
     fn spvc_rs_expose_set(set: &Set, ids: *mut Id, count: Out<usize>) {
         count.set(set.0.len());
-        for (at, &id) in set.0.iter().enumerate().take_while(|_| !ids.is_null()) {
+        if ids.is_null() {
+            return;
+        }
+        for (at, &id) in set.0.iter().enumerate() {
             ids.add(at).write(id);
         }
     }
@@ -247,16 +261,31 @@ exports! {
         Status::Success
     }
 
-    fn spvc_compiler_create_shader_resources_for_active_variables(c: &Compiler, resources: Out<*mut Resources>, active: &Set) -> Status {
+    fn spvc_compiler_create_shader_resources_for_active_variables(
+        c: &Compiler,
+        resources: Out<*mut Resources>,
+        active: &Set,
+    ) -> Status {
         resources.set(c.context.keep(c.list_resources(Some(active))));
         Status::Success
     }
 
-    fn spvc_resources_get_resource_list_for_type(resources: &Resources, kind: u32, start: Out<*const Resource>, count: Out<usize>) -> Status {
-        lend(resources.context, resources.by_kind.get(kind as usize).filter(|_| kind != 0), start, count)
+    fn spvc_resources_get_resource_list_for_type(
+        resources: &Resources,
+        kind: u32,
+        start: Out<*const Resource>,
+        count: Out<usize>,
+    ) -> Status {
+        let list = if kind == 0 { None } else { resources.by_kind.get(kind as usize) };
+        lend(resources.context, list, start, count)
     }
 
-    fn spvc_resources_get_builtin_resource_list_for_type(resources: &Resources, kind: u32, start: Out<*const BuiltIn>, count: Out<usize>) -> Status {
+    fn spvc_resources_get_builtin_resource_list_for_type(
+        resources: &Resources,
+        kind: u32,
+        start: Out<*const BuiltIn>,
+        count: Out<usize>,
+    ) -> Status {
         lend(resources.context, resources.built_ins.get(kind.wrapping_sub(1) as usize), start, count)
     }
 
@@ -279,9 +308,10 @@ exports! {
             return std::ptr::null();
         };
         // MSL's slot has the name of the parameter, and not of its struct.
-        let is_block_name = c.backend != drop_in::spirv_cross::library::Backend::Msl;
-        let written = c.slots_of(id).next().filter(|_| is_block_name).map(|slot| slot.name.clone());
-        c.context.string(&written.unwrap_or_else(|| c.module.block_name(id, &ty)))
+        match c.slots_of(id).next() {
+            Some(slot) if c.backend != Backend::Msl => c.context.string(&slot.name),
+            _ => c.context.string(&c.module.block_name(id, &ty)),
+        }
     }
 }
 

@@ -72,7 +72,10 @@ impl Usage {
 
     fn note_mentions(&mut self, module: &Module, Instruction { op, operands: words }: Instruction<'_>) {
         // The width of a switch's cases is not at hand, and it names no variable.
-        let Some(entry) = op.entry().filter(|_| op != Op::Switch) else { return };
+        if op == Op::Switch {
+            return;
+        }
+        let Some(entry) = op.entry() else { return };
         let mut operands = Vec::new();
         // What is malformed is for compiling to report.
         _ = OperandReader { words, number_words: 1, operands: &mut operands }.read_all(entry);
@@ -86,7 +89,11 @@ impl Usage {
     }
 
     fn add_pair(&mut self, pair: Option<Origin>) {
-        self.pairs.extend(pair.filter(|pair| !self.pairs.contains(pair)));
+        if let Some(pair) = pair
+            && !self.pairs.contains(&pair)
+        {
+            self.pairs.push(pair);
+        }
     }
 }
 
@@ -132,9 +139,11 @@ impl Walk<'_> {
                     .add_pair(first.filter(|&(image, sampler)| sampler.is_none() && module.needs_sampler(image)));
             }
             _ if COMPARING.contains(&op) => {
-                return usage
-                    .compared
-                    .extend(first.into_iter().flat_map(|(image, sampler)| [Some(image), sampler]).flatten());
+                if let Some((image, sampler)) = first {
+                    usage.compared.insert(image);
+                    usage.compared.extend(sampler);
+                }
+                return;
             }
             _ => None,
         };

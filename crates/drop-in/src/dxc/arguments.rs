@@ -185,6 +185,7 @@ impl Arguments {
             ("MF", _) => (self.wants_dependencies, self.files.dependencies) = (true, Some(value)),
             ("Vn", _) => self.variable = Some(value),
             ("HV", "2016" | "2017" | "2018" | "2021") => self.read.hlsl.version = number(flag, &value)?,
+            // The front end knows the draft by this year.
             ("HV", "202x") => self.read.hlsl.version = 2028,
             ("auto-binding-space", _) => {
                 self.read.hlsl.default_set = number(flag, &value)?;

@@ -115,6 +115,7 @@ impl Arguments {
 
     /// For the profiles `rootsig_1_0` and `rootsig_1_1`, whose entry point is a macro.
     fn compile_root_signature(&self, source: Source<'_>, version: RootSignatureVersion) -> Result<Outputs, Error> {
+        // The macro is expanded after the source, behind a word by which its expansion is found again.
         const MARK: &str = "__hachure_root_signature";
         let (name, wanted) = (source.name, self.entry());
         let bytes = [source.bytes, format!("\n\n{MARK} {wanted}\n").as_bytes()].concat();
