@@ -28,10 +28,10 @@ impl<'a> Writer<'a> {
 
     /// `whole` is the shader that the user holds, of which the writer has one reading.
     pub fn write(&mut self, target: &Target, whole: &Shader) -> base::Result<Output> {
-        let options = self.options;
         let bytes = match target {
             Target::Spirv(environment) | Target::SpirvAssembly(environment) | Target::Listing(environment) => {
-                encode(&*self.spirv(*environment)?, target, options)?
+                let binary = self.spirv(*environment)?;
+                self.encode(&binary, target)?
             }
             Target::Tree => {
                 let Some(tree) = &self.shader.tree else {
@@ -93,7 +93,8 @@ impl<'a> Writer<'a> {
             let outside = Outside::as_named(&module);
             let own_version = self.shader.binary().map(|binary| Environment::universal(binary.header.version));
             let binary = self.export(module, target.environment().or(own_version))?;
-            return Ok((self.output(encode(&binary, target, self.options)?, Vec::new()), outside));
+            let bytes = self.encode(&binary, target)?;
+            return Ok((self.output(bytes, Vec::new()), outside));
         }
         if let Some((feature, span)) = module.spirv_only {
             return Err(base::Diagnostic::unsupported(span, format_args!("{feature} in any target but SPIR-V")));
@@ -109,6 +110,22 @@ impl<'a> Writer<'a> {
         let written = text::write(module, &self.sources, target, common)?;
         self.warnings.extend(written.warnings);
         Ok((self.output(written.text.into(), written.slots), written.outside))
+    }
+
+    /// SPIR-V in the form that `target` names.
+    fn encode(&self, binary: &spirv::Module, target: &Target) -> base::Result<Vec<u8>> {
+        let options = self.options;
+        let stripped = options.edits.strip(binary)?;
+        let binary = stripped.as_ref().unwrap_or(binary);
+        // Exporting checks only the extensions that it adds, and not those that a module came with.
+        if self.shader.binary().is_some() {
+            check_extensions(binary, &options.spirv.allowed_extensions)?;
+        }
+        Ok(match target {
+            Target::SpirvAssembly(_) => spirv::disassemble(binary, &options.disassembly)?.into(),
+            Target::Listing(_) => spirv::listing(binary)?.into(),
+            _ => binary.to_bytes(),
+        })
     }
 
     fn output(&mut self, bytes: Vec<u8>, slots: Vec<text::Slot>) -> Output {
@@ -180,8 +197,7 @@ impl<'a> Writer<'a> {
             || options.spirv.strip_names
             || options.edits.change_code();
         let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
-        let fits = environment.is_none_or(|environment| binary.header.version <= environment.version())
-            && has_allowed_extensions(binary, &options.spirv.allowed_extensions);
+        let fits = environment.is_none_or(|environment| binary.header.version <= environment.version());
         fits && !(changes_code || changes_constants || self.chooses_entry())
     }
 
@@ -279,25 +295,19 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether `binary` declares only extensions that are `allowed`, as all are by an empty list.
-fn has_allowed_extensions(binary: &spirv::Module, allowed: &[String]) -> bool {
-    let is_allowed = |extension: String| {
-        allowed
-            .iter()
-            .any(|name| *name == extension || name == "KHR" && extension.starts_with("SPV_KHR_"))
-    };
-    allowed.is_empty() || reflection::declared_extensions(binary).all(is_allowed)
-}
-
-/// SPIR-V in the form that `target` names.
-fn encode(binary: &spirv::Module, target: &Target, options: &Options) -> base::Result<Vec<u8>> {
-    let stripped = options.edits.strip(binary)?;
-    let binary = stripped.as_ref().unwrap_or(binary);
-    Ok(match target {
-        Target::SpirvAssembly(_) => spirv::disassemble(binary, &options.disassembly)?.into(),
-        Target::Listing(_) => spirv::listing(binary)?.into(),
-        _ => binary.to_bytes(),
-    })
+/// Refuses the first extension of `binary` that is not `allowed`. An empty list allows all.
+fn check_extensions(binary: &spirv::Module, allowed: &[String]) -> base::Result<()> {
+    if allowed.is_empty() {
+        return Ok(());
+    }
+    for extension in reflection::declared_extensions(binary) {
+        let allows = |name: &String| *name == extension || name == "KHR" && extension.starts_with("SPV_KHR_");
+        if !allowed.iter().any(allows) {
+            let message = format!("the module declares {extension}, which is not among the allowed extensions");
+            return Err(base::Diagnostic::error(Span::NONE, message));
+        }
+    }
+    Ok(())
 }
 
 /// Whether Direct3D is what will run the output.

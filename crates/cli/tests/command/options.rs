@@ -120,10 +120,16 @@ fn only_the_allowed_extensions_may_be_needed() {
 }
 
 #[test]
-fn spirv_that_is_only_passed_on_is_held_to_the_allowed_extensions_too() {
+fn spirv_input_is_held_to_the_allowed_extensions_too() {
     let folder = Folder::with(&[("a.hlsl", b"uint main() : SV_StencilRef { return 1; }")]);
     folder.output("a.hlsl --stage frag -g -o a.spv");
     let allowed = folder.output("a.spv --to spvasm --allow-extension SPV_EXT_shader_stencil_export");
     assert_eq!(allowed, folder.output("a.spv --to spvasm"));
-    assert_eq!(folder.run(&["a.spv", "--to", "spvasm", "--allow-extension", "KHR"]).0, 1);
+    for level in ["-O0", "-O"] {
+        assert_eq!(
+            folder.run(&["a.spv", level, "--to", "spvasm", "--allow-extension", "KHR"]).0,
+            1,
+            "{level}"
+        );
+    }
 }
