@@ -96,6 +96,7 @@ impl<'a> Writer<'a> {
             let bytes = self.encode(&binary, target)?;
             return Ok((self.output(bytes, Vec::new()), outside));
         }
+        refuse_directed_rounding(&module)?;
         if let Some((feature, span)) = module.spirv_only {
             return Err(base::Diagnostic::unsupported(span, format_args!("{feature} in any target but SPIR-V")));
         }
@@ -119,7 +120,7 @@ impl<'a> Writer<'a> {
         let binary = stripped.as_ref().unwrap_or(binary);
         // Exporting checks only the extensions that it adds, and not those that a module came with.
         if self.shader.binary().is_some() {
-            check_extensions(binary, &options.spirv.allowed_extensions)?;
+            check_extensions(binary, &options.spirv)?;
         }
         Ok(match target {
             Target::SpirvAssembly(_) => spirv::disassemble(binary, &options.disassembly)?.into(),
@@ -226,6 +227,7 @@ impl<'a> Writer<'a> {
     fn export(&mut self, module: ir::Module, environment: Option<Environment>) -> base::Result<spirv::Module> {
         let options = self.options;
         refuse_direct3d(&module)?;
+        refuse_directed_rounding(&module)?;
         let locals = if options.optimization == Optimization::None {
             Locals::Variables
         } else {
@@ -295,17 +297,26 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Refuses the first extension of `binary` that is not `allowed`. An empty list allows all.
-fn check_extensions(binary: &spirv::Module, allowed: &[String]) -> base::Result<()> {
-    if allowed.is_empty() {
+/// Refuses the first extension of `binary` that the `options` do not allow.
+fn check_extensions(binary: &spirv::Module, options: &spirv_ir::Options) -> base::Result<()> {
+    if options.allowed_extensions.is_empty() {
         return Ok(());
     }
     for extension in reflection::declared_extensions(binary) {
-        let allows = |name: &String| *name == extension || name == "KHR" && extension.starts_with("SPV_KHR_");
-        if !allowed.iter().any(allows) {
+        if !spirv_ir::is_allowed(&extension, options) {
             let message = format!("the module declares {extension}, which is not among the allowed extensions");
             return Err(base::Diagnostic::error(Span::NONE, message));
         }
+    }
+    Ok(())
+}
+
+fn refuse_directed_rounding(module: &ir::Module) -> base::Result<()> {
+    if module.origin.has_directed_rounding {
+        return Err(base::Diagnostic::unsupported(
+            Span::NONE,
+            "translating a conversion with a directed rounding",
+        ));
     }
     Ok(())
 }

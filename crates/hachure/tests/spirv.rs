@@ -430,6 +430,7 @@ fn a_directed_rounding_is_not_dropped() {
         %wide = OpLoad %float %in %narrow = OpFConvert %half %wide OpStore %out %narrow OpReturn OpFunctionEnd"#;
     let message = refusal("a.spvasm", source, "msl", &Options::default());
     assert!(message.contains("directed rounding"), "{message}");
+    assert!(text(&shader("a.spvasm", source.as_bytes()), "reflect", &Options::default()).contains("outputs"));
     let nearest = shader("a.spvasm", source.replace("RTZ", "RTE").as_bytes());
     assert!(text(&nearest, "msl", &Options::default()).contains("half("));
 }

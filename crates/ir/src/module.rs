@@ -52,6 +52,9 @@ pub struct Origin {
     pub is_opengl: bool,
     /// Whether the source is known to declare and use the same resources whichever platform it is read for.
     pub has_portable_resources: bool,
+    /// Whether some conversion of a SPIR-V module does not round to the nearest, as all the IR's do. Such a module can
+    /// be reflected, but not written.
+    pub has_directed_rounding: bool,
     /// The source language's extensions that were turned on.
     pub extensions: Vec<Name>,
     /// The options used, for debug information.

@@ -5,6 +5,6 @@ mod import;
 mod opcodes;
 mod options;
 
-pub use export::{Locals, export};
+pub use export::{Locals, export, is_allowed};
 pub use import::import;
 pub use options::{DebugInfo, Environment, Options};

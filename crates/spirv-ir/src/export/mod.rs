@@ -25,6 +25,7 @@ use ir::{Const, FunctionId, Global, Module};
 use spirv::{Capability, Decoration, Header, Op, Version};
 
 use self::requirements::Requirements;
+pub use self::requirements::is_allowed;
 use self::sections::{Section, Sections};
 use crate::{Environment, Options};
 

@@ -229,7 +229,7 @@ impl Requirements {
     }
 }
 
-/// An empty list allows everything, and `KHR` in it all of Khronos's extensions.
+/// Whether the `options` allow an extension. An empty list allows everything, and `KHR` in it all of Khronos's extensions.
 pub fn is_allowed(extension: &str, options: &Options) -> bool {
     let allowed = &options.allowed_extensions;
     allowed.is_empty()

@@ -66,6 +66,7 @@ pub struct Index<'a> {
     pub entry_points: Vec<Instruction<'a>>,
     pub modes: Vec<Instruction<'a>>,
     pub functions: Vec<FunctionText<'a>>,
+    pub has_directed_rounding: bool,
     /// The type of each value. Few modules ask.
     result_types: OnceCell<HashMap<u32, u32>>,
 }
@@ -229,12 +230,8 @@ impl<'a> Index<'a> {
                     marks.flags |= Flags::PRECISE;
                 }
             }
-            // The IR's conversions round to the nearest.
-            Decoration::FPRoundingMode if decorated.words != [spirv::FPRoundingMode::RTE.0] => {
-                return Err(base::Diagnostic::unsupported(
-                    Span::NONE,
-                    "translating a conversion with a directed rounding",
-                ));
+            Decoration::FPRoundingMode => {
+                self.has_directed_rounding |= decorated.words != [spirv::FPRoundingMode::RTE.0];
             }
             Decoration::NonUniform => marks.non_uniform = true,
             _ => {

@@ -27,6 +27,7 @@ use self::index::Index;
 pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module> {
     let mut module = Module::default();
     let index = Index::new(binary, &mut module)?;
+    module.origin.has_directed_rounding = index.has_directed_rounding;
     let mut ids = Ids {
         meanings: vec![Meaning::Unknown; index.bound()],
         blocks: Vec::new(),
