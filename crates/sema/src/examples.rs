@@ -17,7 +17,7 @@ pub enum Argument {
 
 /// One argument for each parameter of `signature`, the optional ones too. `lanes` gives the meaning of `$x`.
 pub fn arguments(signature: &Signature, lanes: impl Fn(u8) -> u32) -> Vec<(Argument, Direction)> {
-    let preferred = [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F16];
+    let preferred = [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F16, Scalar::I16, Scalar::I8];
     let variable = preferred
         .into_iter()
         .find(|&scalar| signature.domain.contains(scalar))

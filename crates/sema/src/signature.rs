@@ -5,7 +5,7 @@
 //!
 //! | Element | | Shape | |
 //! |---|---|---|---|
-//! | `void`, `bool`, `int`, `uint`, `float`, `half`, `double`, `long`, `ulong`, `short`, `ushort` | itself | nothing, `2`, `3`, `4` | a scalar or vector |
+//! | `void`, `bool`, `int`, `uint`, `float`, `half`, `double`, `long`, `ulong`, `short`, `ushort`, `char` | itself | nothing, `2`, `3`, `4` | a scalar or vector |
 //! | `T` | one scalar type throughout | `*` | any one shape throughout |
 //! | `U` | a second one, from any domain | `#` | any one scalar or vector shape throughout |
 //! | `@x` | the type that [`Rules::named`](crate::Rules::named) gives for `x` | `<ab>` | a matrix of `a` vectors with `b` lanes; `<a>` is a vector. Each is a digit, or a variable from `a` to `c` |
@@ -86,6 +86,8 @@ impl Domain {
             b"signed" => Self::of(&[I8, I16, I32, I64, F16, F32, F64]),
             b"unsigned" => Self::of(&[U8, U16, U32, U64]),
             b"atomic" | b"wide" => Self::of(&[I32, U32, I64, U64]),
+            b"bytes" => Self::of(&[I8, U8]),
+            b"shorts" => Self::of(&[I16, U16]),
             b"word" => Self::of(&[I32, U32, F32]),
             b"halfword" => Self::of(&[I16, U16, F16]),
             _ => panic!("unknown domain"),
@@ -133,6 +135,7 @@ impl<'a> Cursor<'a> {
             b"bool" => Element::Fixed(Scalar::Bool),
             b"int" => Element::Fixed(Scalar::I32),
             b"uint" => Element::Fixed(Scalar::U32),
+            b"char" => Element::Fixed(Scalar::I8),
             b"short" => Element::Fixed(Scalar::I16),
             b"ushort" => Element::Fixed(Scalar::U16),
             b"long" => Element::Fixed(Scalar::I64),

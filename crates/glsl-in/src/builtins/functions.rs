@@ -158,9 +158,14 @@ functions! {
         "usubBorrow" => "uint# (uint#, uint#, out uint#)" => Carry(Sub);
         "umulExtended" => "void (uint#, uint#, out uint#, out uint#)" => Carry(Mul);
         "imulExtended" => "void (int#, int#, out int#, out int#)" => Carry(Mul);
-        // A narrower integer is promoted to `int`, as in glslang, so a field of even an unsigned one has a sign.
-        "bitfieldExtract" => "T# (T#, int, int) wide" => Apply(BitFieldExtract);
-        "bitfieldInsert" => "T# (T#, T#, int, int) wide" => Apply(BitFieldInsert);
+        // As in glslang, a narrow integer keeps its type only if the offset and the count are as narrow. Otherwise it is
+        // promoted to `int`, and the field of even an unsigned one has a sign.
+        "bitfieldExtract" => "T# (T#, int, int) wide" => Apply(BitFieldExtract),
+            "T# (T#, short, short) shorts" => Apply(BitFieldExtract),
+            "T# (T#, char, char) bytes" => Apply(BitFieldExtract);
+        "bitfieldInsert" => "T# (T#, T#, int, int) wide" => Apply(BitFieldInsert),
+            "T# (T#, T#, short, short) shorts" => Apply(BitFieldInsert),
+            "T# (T#, T#, char, char) bytes" => Apply(BitFieldInsert);
         "bitfieldReverse" => "T# (T#) integer" => Apply(BitReverse);
         "bitCount" => "int# (T#) integer" => Apply(BitCount);
         "findLSB" => "int# (T#) integer" => Apply(FindLsb);

@@ -171,6 +171,11 @@ fn finish_call(
             let ty = cx.program.with_scalar(own, signed);
             return cx.program.intrinsic(action, &arguments, ty, span);
         }
+        Action::Apply(Op::BitFieldExtract | Op::BitFieldInsert) => {
+            for bits in &mut arguments[last - 1..] {
+                *bits = cx.program.cast(*bits, Type::I32)?;
+            }
+        }
         Action::Interpolate(_) | Action::Extended("SPV_AMD_shader_explicit_vertex_parameter", _) => {
             ensure!(
                 cx.interface.space_of(&cx.program, arguments[0]) == Some(Space::Input),
