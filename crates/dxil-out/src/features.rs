@@ -85,12 +85,9 @@ impl Features {
         let present = REQUIREMENTS.iter().filter(|&&(feature, _)| self.contains(feature));
         let mut bits = present.map(|&(_, bit)| 1 << bit).sum();
         if self.contains(Self::LOW_PRECISION) {
-            bits |= 1
-                << if self.contains(Self::NATIVE_LOW_PRECISION) {
-                    NATIVE_PRECISION_BIT
-                } else {
-                    MINIMUM_PRECISION_BIT
-                };
+            let is_native = self.contains(Self::NATIVE_LOW_PRECISION);
+            let bit = if is_native { NATIVE_PRECISION_BIT } else { MINIMUM_PRECISION_BIT };
+            bits |= 1 << bit;
         }
         bits
     }

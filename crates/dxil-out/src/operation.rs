@@ -266,11 +266,6 @@ impl Operation {
 
     /// The operation that does just what the IR's `op` does to a `scalar`. Such an `op` stays, so that it can fold.
     pub fn for_arithmetic(op: Op, scalar: Scalar) -> Option<Self> {
-        let by_kind = |float, signed, unsigned| match scalar {
-            _ if scalar.is_float() => float,
-            _ if scalar.is_signed() => signed,
-            _ => unsigned,
-        };
         Some(match op {
             Op::Abs => Self::FAbs,
             // Only a clamp from 0 to 1 is left.
@@ -298,8 +293,8 @@ impl Operation {
             Op::BitReverse => Self::Bfrev,
             Op::BitCount => Self::Countbits,
             Op::FindLsb => Self::FirstbitLo,
-            Op::Max | Op::MaxNumber => by_kind(Self::FMax, Self::IMax, Self::UMax),
-            Op::Min | Op::MinNumber => by_kind(Self::FMin, Self::IMin, Self::UMin),
+            Op::Max | Op::MaxNumber => by_kind(scalar, [Self::FMax, Self::IMax, Self::UMax]),
+            Op::Min | Op::MinNumber => by_kind(scalar, [Self::FMin, Self::IMin, Self::UMin]),
             Op::Fma if scalar == Scalar::F64 => Self::Fma,
             Op::Fma => Self::FMad,
             Op::Ddx | Op::DdxCoarse => Self::DerivCoarseX,
@@ -308,6 +303,15 @@ impl Operation {
             Op::DdyFine => Self::DerivFineY,
             _ => return None,
         })
+    }
+}
+
+/// What to choose for floats, for signed integers, and for unsigned ones and booleans.
+pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
+    match scalar {
+        _ if scalar.is_float() => float,
+        _ if scalar.is_signed() => signed,
+        _ => unsigned,
     }
 }
 

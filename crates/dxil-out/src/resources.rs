@@ -60,26 +60,18 @@ pub struct Resource {
 impl Resource {
     /// DXIL's number for the class.
     pub fn class_code(&self) -> u32 {
-        match self.class {
-            RegisterClass::ShaderResource => 0,
-            RegisterClass::UnorderedAccess => 1,
-            RegisterClass::ConstantBuffer => 2,
-            RegisterClass::Sampler => 3,
-        }
+        class_code(self.class)
     }
 
     /// Its space, its first register and its last.
     pub fn range(&self) -> [u32; 3] {
         let Register { space, number, .. } = self.register.unwrap_or_default();
-        [
-            space,
-            number,
-            if self.count == u32::MAX {
-                u32::MAX
-            } else {
-                number.saturating_add(self.count - 1)
-            },
-        ]
+        let last = if self.count == u32::MAX {
+            u32::MAX
+        } else {
+            number.saturating_add(self.count - 1)
+        };
+        [space, number, last]
     }
 
     pub fn is_writable(&self) -> bool {
@@ -89,10 +81,8 @@ impl Resource {
     /// What a texel is made of. Those of 64 bits are pairs of words.
     pub fn component_type(&self) -> Option<u32> {
         let Texel { scalar, range, .. } = self.texel?;
-        Some(component_type(
-            if scalar.bits() == 64 || scalar == Scalar::Bool { Scalar::U32 } else { scalar },
-            range,
-        ))
+        let stored = if scalar.bits() == 64 || scalar == Scalar::Bool { Scalar::U32 } else { scalar };
+        Some(component_type(stored, range))
     }
 
     /// The two words by which a handle says all this, from shader model 6.6 on.
@@ -107,6 +97,17 @@ impl Resource {
     }
 }
 
+/// The number of a class, which DXIL and the tables of a root signature agree on.
+pub fn class_code(class: RegisterClass) -> u32 {
+    match class {
+        RegisterClass::ShaderResource => 0,
+        RegisterClass::UnorderedAccess => 1,
+        RegisterClass::ConstantBuffer => 2,
+        RegisterClass::Sampler => 3,
+    }
+}
+
+/// DXIL's number for the type of a texel's, a member's or an element's scalars.
 pub fn component_type(scalar: Scalar, range: TexelRange) -> u32 {
     match (scalar, range) {
         (Scalar::Bool, _) => 1,
@@ -228,15 +229,12 @@ fn describe(module: &Module, global: Global, options: &Options) -> Result<Resour
         (ResourceKind::Sampler | ResourceKind::ComparisonSampler, _) => (Shape::Sampler, 0),
         (ResourceKind::ByteAddress, _) => (Shape::RawBuffer, 0),
         (ResourceKind::AccelerationStructure | ResourceKind::Texture, _) => (Shape::AccelerationStructure, 0),
-        _ => match module
-            .layouts
-            .members(layout)
-            .first()
-            .map(|&(_, elements)| &module.layouts[elements])
+        _ if let Some(&(_, elements)) = module.layouts.members(layout).first()
+            && let LayoutData::Array { stride, .. } = module.layouts[elements] =>
         {
-            Some(&LayoutData::Array { stride, .. }) => (Shape::StructuredBuffer, at_most(2048, stride)?),
-            _ => return Err(Diagnostic::internal(data.span, "a structured buffer has no elements")),
-        },
+            (Shape::StructuredBuffer, at_most(2048, stride)?)
+        }
+        _ => return Err(Diagnostic::internal(data.span, "a structured buffer has no elements")),
     };
     let mut texel = declared.texel;
     if let Some(texel) = &mut texel {

@@ -104,12 +104,8 @@ pub fn check_stage(shader: &Shader) -> Result<()> {
     let span = function.span;
     shader.signatures.check_written(stage)?;
     if let (Stage::Mesh | Stage::Task, Some(size)) = (stage, group_size(module)) {
-        at_most(
-            128,
-            size.into_iter().fold(1, u32::saturating_mul),
-            "invocations in this stage's group",
-            span,
-        )?;
+        let count = size.into_iter().fold(1, u32::saturating_mul);
+        at_most(128, count, "invocations in this stage's group", span)?;
     }
     match shader.state {
         State::Mesh { most_vertices, most_primitives, .. } => {
@@ -156,23 +152,16 @@ fn check_hull_shader(shader: &Shader, span: Span) -> Result<()> {
     if !(1.0..=64.0).contains(&f32::from_bits(greatest_factor)) {
         return refuse("`maxtessfactor` is from 1 to 64");
     }
-    at_most(
-        3968,
-        scalars(shader, Side::Output) * points_out,
-        "scalars in a hull shader's control points",
-        span,
-    )
+    let count = scalars(shader, Side::Output) * points_out;
+    at_most(3968, count, "scalars in a hull shader's control points", span)
 }
 
 fn check_dispatch(function: &Function) -> Result<()> {
     let is_dispatch = |&inst: &Inst| function[inst].op == Operation::DispatchMesh.op();
     let may_return = |&inst: &Inst| ir::Walk::new(function, &[inst]).any(|it| function[it].op == ir::Op::Return);
     let body = &function[function.body];
-    if body
-        .iter()
-        .position(is_dispatch)
-        .is_none_or(|dispatch| body[..dispatch].iter().any(may_return))
-    {
+    let dispatch = body.iter().position(is_dispatch);
+    if dispatch.is_none_or(|dispatch| body[..dispatch].iter().any(may_return)) {
         let message = "in Direct3D, every path through an amplification shader must reach its one `DispatchMesh`";
         return Err(Diagnostic::error(function.span, message));
     }

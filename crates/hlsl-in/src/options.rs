@@ -42,13 +42,7 @@ pub enum ResourceClass {
 impl ResourceClass {
     /// The class of a register, by its letter.
     pub fn of_register(letter: char) -> Option<Self> {
-        match letter.to_ascii_lowercase() {
-            'b' => Some(Self::ConstantBuffer),
-            't' => Some(Self::Texture),
-            's' => Some(Self::Sampler),
-            'u' => Some(Self::UnorderedAccess),
-            _ => None,
-        }
+        RegisterClass::of_letter(letter.to_ascii_lowercase()).map(Self::of_class)
     }
 
     pub(crate) fn of_class(class: RegisterClass) -> Self {
@@ -88,7 +82,7 @@ pub struct Options {
     pub platform: Platform,
     /// The year of the language: 2016, 2017, 2018 or 2021, or 2028 for the draft called 202x.
     pub version: u32,
-    /// The major and minor numbers, which only the predefined macros show.
+    /// The major and minor numbers. The predefined macros show them, and from 6.6 on a flat group has square quads.
     pub shader_model: (u32, u32),
     /// The version of SPIR-V that the output is meant for. From 1.6 on, `discard` only demotes the invocation.
     pub spirv_version: (u8, u8),

@@ -53,14 +53,12 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"uint16_t" if options.enable_16bit_types => Scalar::U16.into(),
         _ => return None,
     };
-    Some(Type::Numeric(
-        if options.rules().ignores_minimum_precision {
-            base.scalar.into()
-        } else {
-            base
-        },
-        shape,
-    ))
+    let base = if options.rules().ignores_minimum_precision {
+        base.scalar.into()
+    } else {
+        base
+    };
+    Some(Type::Numeric(base, shape))
 }
 
 /// Unless 16-bit types are enabled, it is a `float` that ranks between `min16float` and `float`.

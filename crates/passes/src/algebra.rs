@@ -13,9 +13,8 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Val
         (Op::Not, &[value]) => negated_comparison(b, value),
         (Op::Select, &[condition, accept, reject]) => select(b, condition, accept, reject),
         (Op::Negate, &[value]) => operand_of(b, value, Op::Negate),
-        (Op::Bitcast, &[value]) => {
+        (Op::Bitcast, &[value]) if data.ty.scalar().is_some() => {
             let original = operand_of(b, value, Op::Bitcast)?;
-            data.ty.scalar()?;
             Some(b.bitcast(original, data.ty))
         }
         // The commonest case, to which no identity applies.

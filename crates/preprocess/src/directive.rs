@@ -3,7 +3,7 @@
 use base::{Diagnostic, Result, Span, Symbol, Warning};
 
 use crate::definition::macro_name;
-use crate::expand::unescape;
+use crate::escape::unescape;
 use crate::expression::evaluate;
 use crate::include::{Guard, OpenFile};
 use crate::lexer::{Lexeme, Mark};
@@ -184,10 +184,10 @@ impl Preprocessor<'_> {
     }
 
     fn line_operand(&self, rest: &mut &[Lexeme], span: Span) -> Result<u32> {
-        let value = i32::try_from(evaluate(rest, span, self.interner, self.version)?)
-            .ok()
-            .and_then(|value| u32::try_from(value).ok());
-        value.ok_or_else(|| Diagnostic::error(span, "the number in `#line` is out of range"))
+        match evaluate(rest, span, self.interner, self.version)? {
+            value @ 0..=0x7fff_ffff => Ok(value as u32),
+            _ => Err(Diagnostic::error(span, "the number in `#line` is out of range")),
+        }
     }
 
     fn pragma(&mut self, line: &[Lexeme], span: Span) -> Result<()> {

@@ -80,6 +80,22 @@ pub fn character_value(spelling: &str) -> Option<i64> {
     }
 }
 
+/// `text` as it is spelt between quotes.
+pub fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('\n', "\\n")
+        .replace('\r', "\\r")
+}
+
+/// The text between quotes, with its escaped quotes and backslashes restored.
+pub fn unescape(text: &str) -> String {
+    text.split("\\\\")
+        .map(|piece| piece.replace("\\\"", "\""))
+        .collect::<Vec<_>>()
+        .join("\\")
+}
+
 #[cfg(test)]
 mod tests {
     use super::{character_value, string_value};

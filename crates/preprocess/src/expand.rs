@@ -8,6 +8,7 @@ use std::ops::Range;
 use base::{Diagnostic, Result, Span, Symbol, limits};
 
 use crate::definition::{Computed, Form, Macro, Operand, Part};
+use crate::escape::escape;
 use crate::lexer::{Lexeme, Lexer, Mark};
 use crate::macros::Macros;
 use crate::preprocessor::Preprocessor;
@@ -280,7 +281,10 @@ impl Preprocessor<'_> {
         let right = call.replacement.get(start).copied();
         let is_variadic = matches!(part.operand, Operand::Parameter(place) if call.variadic == Some(place));
         if is_variadic && left.is(Punctuation::Comma) {
-            call.replacement.pop_if(|_| right.is_none());
+            // As in GCC, `, ## __VA_ARGS__` joins nothing, and drops the comma if there are no such arguments.
+            if right.is_none() {
+                call.replacement.pop();
+            }
         } else if let Some(right) = right {
             let text = self.spell(&[left, right]);
             self.spent.expand(text.len(), call.span)?;
@@ -304,20 +308,4 @@ impl Preprocessor<'_> {
         let whole = lexeme.span == Span::new(0, text.len() as u32);
         (whole && lexeme.mark == Mark::Plain).then_some(lexeme.kind)
     }
-}
-
-/// `text` as it is spelt between quotes.
-pub fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('\n', "\\n")
-        .replace('\r', "\\r")
-}
-
-/// The text between quotes, with its escaped quotes and backslashes restored.
-pub fn unescape(text: &str) -> String {
-    text.split("\\\\")
-        .map(|piece| piece.replace("\\\"", "\""))
-        .collect::<Vec<_>>()
-        .join("\\")
 }

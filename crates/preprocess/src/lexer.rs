@@ -274,7 +274,10 @@ impl Lexer {
             0x80.. => {
                 let character = self.character()?;
                 self.advance(character.len_utf8());
-                unicode_ident::is_xid_start(character).then(|| self.word())?;
+                if !unicode_ident::is_xid_start(character) {
+                    return None;
+                }
+                self.word();
                 TokenKind::Word(self.intern(start, 0, interner))
             }
             _ => TokenKind::Punctuation(self.punctuation(first)?),
@@ -329,9 +332,13 @@ impl Lexer {
             self.advance(1);
             return Some(triple);
         }
-        let double = Punctuation::from_text(&[first, second])
-            .filter(|&double| double != Punctuation::CaretCaret || self.language == Language::Glsl);
-        Some(double.inspect(|_| self.advance(1)).unwrap_or(single))
+        if let Some(double) = Punctuation::from_text(&[first, second])
+            && (double != Punctuation::CaretCaret || self.language == Language::Glsl)
+        {
+            self.advance(1);
+            return Some(double);
+        }
+        Some(single)
     }
 
     /// Skips blanks and comments within the line, and says whether there were any.
@@ -385,7 +392,10 @@ impl Lexer {
         let mut pieces = text.split('\\');
         let mut joined = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            joined.extend(after_line_ending(piece).map_or(["\\", piece], |rest| ["", rest]));
+            match after_line_ending(piece) {
+                Some(rest) => joined.push_str(rest),
+                None => joined.extend(["\\", piece]),
+            }
         }
         interner.intern(&joined)
     }
@@ -411,6 +421,7 @@ impl Lexer {
     }
 
     fn eat_newline(&mut self) -> bool {
+        // Both are tried, so that CRLF is one ending.
         self.eat(b'\r') | self.eat(b'\n')
     }
 
@@ -468,10 +479,8 @@ fn simple_number_end(bytes: &[u8], start: usize) -> Option<usize> {
     while bytes.get(end) == Some(&b'.') {
         end += 1 + word_length(&bytes[end + 1..]);
     }
-    bytes
-        .get(end)
-        .filter(|after| is_simple(after) && !matches!(after, b'+' | b'-' | b'#'))?;
-    Some(end)
+    let after = bytes.get(end)?;
+    (is_simple(after) && !matches!(after, b'+' | b'-' | b'#')).then_some(end)
 }
 
 /// The punctuation that starts with these bytes and its length, unless it takes a closer look.
@@ -483,7 +492,8 @@ fn simple_punctuation(first: u8, second: u8, third: Option<&u8>) -> Option<(Punc
         _ => !second.is_ascii_punctuation(),
     };
     if !is_alone && let Some(double) = Punctuation::from_text(&[first, second]) {
-        return third.filter(|&third| is_simple(third) && *third != b'=').map(|_| (double, 2));
+        let is_whole = third.is_some_and(|third| is_simple(third) && *third != b'=');
+        return is_whole.then_some((double, 2));
     }
     Some((Punctuation::from_text(&[first])?, 1))
 }

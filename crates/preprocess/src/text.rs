@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use base::{Interner, SourceMap, Span};
 
-use crate::expand::escape;
+use crate::escape::escape;
 use crate::{Directive, DirectiveKind, Punctuation as P, Token, TokenKind, Unit};
 
 /// A longer gap between lines is bridged by `#line`.

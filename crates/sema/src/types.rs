@@ -284,12 +284,8 @@ impl Types {
             ..inner
         };
         let array = ArrayType { element, length, count };
-        Ok(Type::Array(
-            *self
-                .array_ids
-                .entry(array)
-                .or_insert_with(|| self.arrays.push((array, summary))),
-        ))
+        let entry = self.array_ids.entry(array);
+        Ok(Type::Array(*entry.or_insert_with(|| self.arrays.push((array, summary)))))
     }
 
     pub fn object(&mut self, object: ObjectType) -> Type {

@@ -42,13 +42,10 @@ impl Pool {
 
     /// Its start is counted in words.
     fn list(&mut self, words: &[u32]) -> u32 {
-        self.add(
-            [words.len() as u32]
-                .iter()
-                .chain(words)
-                .flat_map(|word| word.to_le_bytes())
-                .collect(),
-        ) / 4
+        let mut list = Bytes::default();
+        list.words([words.len() as u32]);
+        list.words(words.iter().copied());
+        self.add(list.0) / 4
     }
 }
 
@@ -151,13 +148,9 @@ fn subobject_row(subobject: &Subobject, version: RootSignatureVersion, pools: &m
         SubobjectKind::PipelineConfig => (10, numbers.clone()),
         SubobjectKind::TriangleHitGroup | SubobjectKind::ProceduralHitGroup => {
             let is_procedural = *kind == SubobjectKind::ProceduralHitGroup;
-            (
-                11,
-                [is_procedural.into()]
-                    .into_iter()
-                    .chain(texts.iter().map(|it| string(it)))
-                    .collect(),
-            )
+            let mut fields = vec![is_procedural.into()];
+            fields.extend(texts.iter().map(|shader| string(shader)));
+            (11, fields)
         }
         SubobjectKind::PipelineConfigWithFlags => (12, numbers.clone()),
     };

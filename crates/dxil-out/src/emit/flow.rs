@@ -189,10 +189,8 @@ impl FunctionWriter<'_, '_> {
             self.body.insts[phi].operands.push(value);
             self.body.insts[phi].blocks.push(latch);
         }
-        match self.function[continuing]
-            .last()
-            .and_then(|&last| self.function.definition(last.into()))
-        {
+        let last = self.function[continuing].last();
+        match last.and_then(|&last| self.function.definition(last.into())) {
             Some((Op::BreakIf, &[condition])) => {
                 let condition = self.value(condition)?;
                 let end = self.exit(Op::Break(inst));

@@ -9,16 +9,7 @@ use crate::features::Features;
 use crate::llvm::{self, AddressSpace, Binary, Cast, ConstKind, Modification, Predicate, Type, TypeData, Value};
 use crate::lower::payloads::is_payload;
 use crate::lower::waves::BREAK_CONDITION;
-use crate::operation::Operation;
-
-/// What to choose for floats, for signed integers, and for unsigned ones and booleans.
-fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
-    match scalar {
-        _ if scalar.is_float() => float,
-        _ if scalar.is_signed() => signed,
-        _ => unsigned,
-    }
-}
+use crate::operation::{Operation, by_kind};
 
 fn binary(op: Op, scalar: Scalar) -> Option<Binary> {
     use Binary::*;
@@ -100,9 +91,10 @@ impl FunctionWriter<'_, '_> {
 
     fn compute(&mut self, op: Op, result: ir::Type, operands: &[ir::Value]) -> Result<Value> {
         let refusal = || Diagnostic::unsupported(Span::NONE, format!("this `{}` in DXIL", op.name()));
-        let (Some(&first), true) = (operands.first(), result.is_scalar() || result == ir::Type::VOID) else {
+        let &first = operands.first().ok_or_else(refusal)?;
+        if !result.is_scalar() && result != ir::Type::VOID {
             return Err(refusal());
-        };
+        }
         let from = self.module.type_of(self.function, first);
         let scalar = from
             .scalar()
@@ -126,10 +118,8 @@ impl FunctionWriter<'_, '_> {
             Op::Negate => {
                 // Only a negative zero leaves the sign of a zero right.
                 let zero = self.writer.llvm.number(ty, u64::from(scalar.is_float()) << (scalar.bits() - 1));
-                (
-                    llvm::Op::Binary(by_kind(scalar, [Binary::FSub, Binary::Sub, Binary::Sub])),
-                    [zero, x][..].into(),
-                )
+                let subtract = if scalar.is_float() { Binary::FSub } else { Binary::Sub };
+                (llvm::Op::Binary(subtract), [zero, x][..].into())
             }
             Op::Not => (llvm::Op::Binary(Binary::Xor), [x, self.writer.llvm.number(ty, u64::MAX)][..].into()),
             Op::Convert | Op::Bitcast if self.ty(from) == ty => return Ok(x),
@@ -346,7 +336,7 @@ impl FunctionWriter<'_, '_> {
             _ => return Err(Diagnostic::unsupported(data.span, "this kind of variable in DXIL")),
         };
         let is_break_condition = data.name == BREAK_CONDITION && data.span == Span::NONE;
-        if let (true, Some(shared)) = (is_break_condition, self.writer.break_condition) {
+        if is_break_condition && let Some(shared) = self.writer.break_condition {
             return Ok(Value::Variable(shared));
         }
         let initializer = match data.initializer {

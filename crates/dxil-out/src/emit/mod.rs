@@ -116,12 +116,8 @@ impl Writer<'_> {
         if shader.entry().direct3d.includes_helper_lanes {
             attributes.push(("waveops-include-helper-lanes", ""));
         }
-        for (module, name) in shader
-            .patch
-            .iter()
-            .map(|it| (it, format!("{name}.patch")))
-            .chain([(&shader.main, name.to_string())])
-        {
+        let patch = shader.patch.iter().map(|module| (module, format!("{name}.patch")));
+        for (module, name) in patch.chain([(&shader.main, name.to_string())]) {
             let body = FunctionWriter::new(self, module, &mut entry).write()?;
             entry.features |= Features::of_types(&self.llvm, &body);
             let signature = [self.llvm.void()].into_iter().chain(body.parameters.iter().copied()).collect();

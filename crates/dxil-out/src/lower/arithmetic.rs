@@ -7,7 +7,7 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use base::{Diagnostic, Result};
-use ir::{Builder, Flags, Module, Number, Op, Operands, Scalar, Scan, Type, Value};
+use ir::{Builder, Flags, Module, Number, Op, Operands, Rewrite, Scalar, Scan, Type, Value};
 use raise::direct3d::was_read_for_direct3d;
 
 use super::path::by;
@@ -49,7 +49,10 @@ pub fn lower(module: &mut Module) -> Result<()> {
         |op| !is_plain(op),
         |b, &Instruction { op, ty, ref operands, .. }| {
             let is_scalar = operands.first().is_some_and(|&first| b.type_of(first).is_scalar());
-            Ok(if is_scalar { formula(b, op, ty, operands)? } else { None }.into())
+            if !is_scalar {
+                return Ok(Rewrite::Keep);
+            }
+            Ok(formula(b, op, ty, operands)?.into())
         },
     )
 }

@@ -178,14 +178,14 @@ impl<'a> Texture<'a> {
         if self.scalar.is_integer() {
             self.options.require("sampling a texture of integers", Version(6, 7))?;
         }
-        match operands.offset.map(|offset| fits_instruction(b, offset)) {
-            Some(None) => self
-                .options
-                .require("sampling at an offset that is not constant", Version(6, 7))?,
-            Some(Some(false)) => {
-                return Err(Diagnostic::error(b.span, "Direct3D samples only at offsets from -8 to 7"));
+        if let Some(offset) = operands.offset {
+            match fits_instruction(b, offset) {
+                Some(true) => {}
+                Some(false) => return Err(Diagnostic::error(b.span, "Direct3D samples only at offsets from -8 to 7")),
+                None => self
+                    .options
+                    .require("sampling at an offset that is not constant", Version(6, 7))?,
             }
-            _ => {}
         }
         let is_zero = |value: Option<Value>| value.and_then(|it| b.module.as_splat(it)).is_some_and(|it| !it.to_bool());
         let compares = operands.reference.is_some();

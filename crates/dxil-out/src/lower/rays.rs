@@ -126,11 +126,10 @@ fn ask(b: &mut Builder<'_>, op: S, ty: Type, query: Value, rest: &[Value]) -> Re
         })
     })?;
     // DXIL asks the opposite.
-    Ok(Some(if op == S::RayQueryGetIntersectionCandidateAABBOpaqueKHR {
-        b.op(Op::Not, &[answer])
-    } else {
-        answer
-    }))
+    if op == S::RayQueryGetIntersectionCandidateAABBOpaqueKHR {
+        return Ok(Some(b.op(Op::Not, &[answer])));
+    }
+    Ok(Some(answer))
 }
 
 fn in_stage(b: &mut Builder<'_>, op: S, ty: Type, operands: &[Value], handles: &Handles) -> Result<Option<Value>> {

@@ -2,6 +2,7 @@
 
 use base::{Diagnostic, Result};
 use ir::{Builder, Combiner, Module, Op, Operands, RawOperand, Rewrite, Scalar, Scan, Type, Value};
+use raise::combiners::combiner_of;
 
 use super::path::{assemble, lanes_of};
 use super::{Instruction, core_op, rewrite};
@@ -40,12 +41,14 @@ fn lower_one(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &In
         Op::QuadSwap => each_lane(b, Operation::QuadOp, operands[0], &operands[1..]),
         Op::Subgroup(combiner, scan) => combine(b, combiner, scan, operands[0])?,
         Op::Raw(raw) => {
-            let is_partitioned = RawOperand::Literal(spirv::GroupOperation::PartitionedExclusiveScanNV.0);
+            let partitioned = RawOperand::Literal(spirv::GroupOperation::PartitionedExclusiveScanNV.0);
             match (core_op(b.module, op), &operands[..]) {
                 (Some(spirv::Op::GroupNonUniformPartitionNV), &[value]) => matching_lanes(b, value),
+                // DXIL scans no booleans.
                 (Some(core), &[_, value, set])
-                    if b.module.raws[raw].operands.contains(&is_partitioned)
-                        && let Some(combiner) = combiner_of(core) =>
+                    if b.module.raws[raw].operands.contains(&partitioned)
+                        && !ty.is_bool()
+                        && let Some((combiner, _)) = combiner_of(core) =>
                 {
                     scan_within(b, combiner, value, set)?
                 }
@@ -54,18 +57,6 @@ fn lower_one(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &In
         }
         _ => return Ok(None),
     }))
-}
-
-fn combiner_of(op: spirv::Op) -> Option<Combiner> {
-    use spirv::Op as S;
-    Some(match op {
-        S::GroupNonUniformIAdd | S::GroupNonUniformFAdd => Combiner::Add,
-        S::GroupNonUniformIMul | S::GroupNonUniformFMul => Combiner::Mul,
-        S::GroupNonUniformBitwiseAnd => Combiner::And,
-        S::GroupNonUniformBitwiseOr => Combiner::Or,
-        S::GroupNonUniformBitwiseXor => Combiner::Xor,
-        _ => return None,
-    })
 }
 
 fn each_lane(b: &mut Builder<'_>, operation: Operation, value: Value, rest: &[Value]) -> Value {

@@ -7,6 +7,7 @@ mod parse;
 use ir::{Register, RegisterClass};
 
 use crate::RootSignatureVersion;
+use crate::resources::class_code;
 
 pub struct RootSignature {
     version: RootSignatureVersion,
@@ -65,12 +66,7 @@ impl RootSignature {
                 Contents::Table(ranges) => {
                     words.extend([ranges.len() as u32, start + 8]);
                     for range in ranges {
-                        let kind = match range.first.class {
-                            RegisterClass::ShaderResource => 0,
-                            RegisterClass::UnorderedAccess => 1,
-                            RegisterClass::ConstantBuffer => 2,
-                            RegisterClass::Sampler => 3,
-                        };
+                        let kind = class_code(range.first.class);
                         words.extend([kind, range.count, range.first.number, range.first.space]);
                         words.extend(has_flags.then_some(range.flags));
                         words.push(range.offset);

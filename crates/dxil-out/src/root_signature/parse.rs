@@ -99,14 +99,10 @@ fn number(text: &str) -> Result<u32> {
 
 /// The bits of a float.
 fn float(text: &str) -> Result<u32> {
-    let value = text
-        .trim_end_matches(['f', 'F'])
-        .parse::<f32>()
-        .ok()
-        .filter(|value| value.is_finite());
-    value
-        .map(f32::to_bits)
-        .ok_or_else(|| error(format_args!("`{text}` is not a number")))
+    match text.trim_end_matches(['f', 'F']).parse::<f32>() {
+        Ok(value) if value.is_finite() => Ok(value.to_bits()),
+        _ => Err(error(format_args!("`{text}` is not a number"))),
+    }
 }
 
 fn named(text: &str, names: Names) -> Result<u32> {
@@ -168,9 +164,10 @@ impl<'t> Clause<'t> {
     }
 
     fn finish(self) -> Result<()> {
-        self.items
-            .first()
-            .map_or(Ok(()), |item| Err(error(format_args!("`{item}` is repeated or out of place"))))
+        match self.items.first() {
+            Some(item) => Err(error(format_args!("`{item}` is repeated or out of place"))),
+            None => Ok(()),
+        }
     }
 
     fn class(&self) -> Result<RegisterClass> {

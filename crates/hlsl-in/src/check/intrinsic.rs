@@ -222,10 +222,8 @@ fn call_special(file: &mut Declarations<'_>, special: Special, number: u32, argu
         Special::Append | Special::RestartStrip => {
             let stream = file.type_of(arguments[0]);
             let [append, restart] = file.functions.stream_methods(&mut file.tree, stream);
-            return ExprKind::Call(
-                if special == Special::Append { append } else { restart },
-                file.tree.list(&arguments),
-            );
+            let method = if special == Special::Append { append } else { restart };
+            return ExprKind::Call(method, file.tree.list(&arguments));
         }
         Special::Printf => {}
         Special::DispatchMesh => make_payload(&mut file.tree, arguments[3]),

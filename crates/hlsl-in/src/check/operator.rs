@@ -303,10 +303,8 @@ fn operation_and_type(
         return Err(refusal().hint("convert to `float` first"));
     }
     // Only what will be folded can stay a literal.
-    if !operands
-        .iter()
-        .all(|&operand| matches!(file.tree[operand].kind, ExprKind::Constant(_)))
-    {
+    let is_constant = |&operand: &Expr| matches!(file.tree[operand].kind, ExprKind::Constant(_));
+    if !operands.iter().all(is_constant) {
         base = scalars::concrete(base);
     }
     Ok((op, Type::Numeric(base, shape)))

@@ -130,14 +130,12 @@ pub fn resource_global(
             .push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
     }
     let global = file.tree.module.globals.push(data);
-    Ok((
-        global,
-        if as_buffers.is_some() {
-            Storage::Buffer(global)
-        } else {
-            Storage::Global(global)
-        },
-    ))
+    let storage = if as_buffers.is_some() {
+        Storage::Buffer(global)
+    } else {
+        Storage::Global(global)
+    };
+    Ok((global, storage))
 }
 
 /// The resource of type `ty` at `index` in a descriptor heap. Each type sees the heap as an array of its own.

@@ -16,15 +16,14 @@ use ir::{Annotation, ExecutionMode, Space, Stage};
 use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, StmtKind, Storage, Type, Variable};
 
 use self::built_ins::Distance;
-use self::interface::Side;
+use self::interface::{SemanticUse, Side};
+use self::modes::Modes;
 pub use self::select::hold_resources;
 use crate::check::Checker;
 use crate::check::record::read_port;
 use crate::check::types::declared_order;
 use crate::declared::Declarations;
 use crate::declared::types::Port;
-use crate::entry::interface::SemanticUse;
-use crate::entry::modes::Modes;
 use crate::error::error;
 use crate::intrinsics::{Instruction, Operand};
 use crate::objects::Kind;
@@ -205,11 +204,8 @@ impl Wrapper<'_, '_, '_> {
 
         let mut arguments = Arguments::new();
         let mut results = Vec::new();
-        for (source, variable) in syntax
-            .parameters
-            .iter()
-            .zip(self.c.file.tree.functions[function].parameters.clone())
-        {
+        let variables = self.c.file.tree.functions[function].parameters.clone();
+        for (source, variable) in syntax.parameters.iter().zip(variables) {
             let parameter = Parameter::read(self.c, source, variable)?;
             let special = self.special_parameter(function, &parameter)?;
             let uniform = self.c.file.resources.entry_uniforms.get(&variable).copied();

@@ -22,11 +22,8 @@ pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
             check(module, entry, function[inst].op).map_err(|error| error.or_at(function.spans[inst]))?;
         }
     }
-    for (global, _) in module
-        .globals_used(functions.iter().copied())
-        .iter()
-        .filter(|&(_, &is_used)| is_used)
-    {
+    let used = module.globals_used(functions.iter().copied());
+    for (global, _) in used.iter().filter(|&(_, &is_used)| is_used) {
         // Intrinsics such as `WaveGetLaneIndex` read built-ins that no parameter names.
         if matches!(module.pointer_of(global).space, Space::Input | Space::Output) && !entry.interface.contains(&global)
         {

@@ -6,7 +6,7 @@ use sema::{ObjectType, Place, Shape, Type};
 
 use super::Action::{Reads, Writes};
 use super::packing::with_number;
-use super::{Call, Group, table};
+use super::{Call, Group, shared_struct, table};
 use crate::objects::Buffer::{Append, Consume, Ordered, ReadOnly, Writable};
 use crate::objects::{Kind, element_order};
 
@@ -128,13 +128,7 @@ fn length(call: &mut Call<'_, '_>) -> Result<(Value, Value)> {
 
 /// The type of a pointer to the counter of a structured buffer.
 pub fn counter_type(module: &mut ir::Module) -> ir::Type {
-    let data = ir::StructData {
-        name: "type.ACSBuffer.counter".into(),
-        members: vec![ir::Member::new("counter", ir::Type::I32)],
-        ..Default::default()
-    };
-    let known = module.types.handles().find(|&ty| module.types.as_struct(ty) == Some(&data));
-    let block = known.unwrap_or_else(|| module.types.add_struct(data));
+    let block = shared_struct(module, "type.ACSBuffer.counter", vec![ir::Member::new("counter", ir::Type::I32)]);
     let layout = module
         .layouts
         .intern(LayoutData::Struct { members: [(0, ir::Layout::PLAIN)].into(), block: true });

@@ -403,3 +403,10 @@ pub fn shared_global(
     module.globals[global].io.built_in = built_in;
     global
 }
+
+/// The struct of this name and these members. Structs are nominal, so it is added only if there is none.
+fn shared_struct(module: &mut ir::Module, name: &str, members: Vec<ir::Member>) -> ir::Type {
+    let data = ir::StructData { name: name.into(), members, ..Default::default() };
+    let known = module.types.handles().find(|&ty| module.types.as_struct(ty) == Some(&data));
+    known.unwrap_or_else(|| module.types.add_struct(data))
+}

@@ -204,9 +204,10 @@ fn report_hit(call: &mut Call<'_, '_>) -> Result<Value> {
 /// A query is worked on where it is, and never loaded.
 fn query_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
     let place = call.l.place(call.arguments[0])?;
-    call.l
-        .pointer(&place)?
-        .map_or_else(|| call.error("a ray query must be a variable"), Ok)
+    match call.l.pointer(&place)? {
+        Some(pointer) => Ok(pointer),
+        None => call.error("a ray query must be a variable"),
+    }
 }
 
 fn trace_inline(call: &mut Call<'_, '_>) -> Result<Value> {

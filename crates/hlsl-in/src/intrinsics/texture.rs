@@ -6,7 +6,7 @@ use sema::Type;
 
 use self::Role::*;
 use super::Action::Reads;
-use super::{Call, Group, table};
+use super::{Call, Group, shared_struct, table};
 use crate::objects::{self, Kind, Texture, Traits};
 
 /// What an argument after the sampler and the coordinate is.
@@ -195,10 +195,7 @@ impl Access {
             ir::Member::new("code", ir::Type::U32),
             ir::Member::new("texel", ir::Type::vector(self.kind.scalar, lanes)),
         ];
-        let data = ir::StructData { name: "SparseResidency".into(), members, ..Default::default() };
-        let types = &mut call.l.b.module.types;
-        let known = types.handles().find(|&ty| types.as_struct(ty) == Some(&data));
-        let ty = known.unwrap_or_else(|| types.add_struct(data));
+        let ty = shared_struct(call.l.b.module, "SparseResidency", members);
         let (mask, values) = ImageOperands { sparse: true, ..self.operands }.pack(self.image);
         let result = call.l.b.push(Op::Image(op, mask), ty, &values).into();
         let code = call.l.b.extract(result, 0);

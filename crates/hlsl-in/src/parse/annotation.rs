@@ -189,7 +189,7 @@ fn parse_some_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>>
     Ok(p.arena.alloc(annotations))
 }
 
-/// `register(t0, space1)`, and whether it starts with a shader profile, as `register(ps_5_0, t0)` does.
+/// `register(t0, space1)`, and the shader profile that it may start with, as `register(ps_5_0, t0)` does.
 fn parse_register<'a>(p: &mut Parser<'a>) -> Result<(Register, Option<&'a str>)> {
     let mut register = Register { slot: None, space: None, span: p.tokens.advance() };
     let mut profile = None;

@@ -290,7 +290,7 @@ fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
 }
 
 /// From the keyword. The caller has opened the scope of the parameters.
-fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+fn parse_template<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     let span = p.tokens.advance();
     if p.options.version < 2021 {
         return Err(Diagnostic::error(span, "templates need HLSL 2021").hint("pass `-HV 2021`"));
@@ -301,7 +301,6 @@ fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Res
         return Ok(Declaration::Empty);
     }
     let parameters = p.separated(Greater, parse_template_parameter)?;
-    let mut attributes = attributes;
     parse_attributes(p, &mut attributes)?;
     p.tokens.declare_template();
     Ok(Declaration::Template(parameters, p.arena.alloc(parse_declaration_with(p, attributes)?)))

@@ -182,7 +182,7 @@ fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let kind = match p.tokens.token().kind {
         TokenKind::Character(text) => {
             let Some(code) = preprocess::character_value(&p.interner[text]) else {
-                return Err(base::Diagnostic::error(start, "a character must be a single byte"));
+                return Err(Diagnostic::error(start, "a character must be a single byte"));
             };
             p.tokens.advance();
             ExprKind::Number(ir::Number::from_integer(ir::Scalar::U32, code.into()), Suffix::Typed)
@@ -218,7 +218,11 @@ fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
     let span = p.tokens.advance();
     let literal = match p.literals.get(&text) {
         Some(&literal) => literal,
-        None => read_literal(p, text, span).inspect(|&literal| _ = p.literals.insert(text, literal))?,
+        None => {
+            let literal = read_literal(p, text, span)?;
+            p.literals.insert(text, literal);
+            literal
+        }
     };
     let number = p
         .arena

@@ -161,15 +161,20 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
     let kind = parse_type_kind(p, &mut modifiers)?;
     let span = start.to(p.tokens.previous());
     // Modifiers may follow the type too, as in `float const x`.
-    while let Some(next) = if p.tokens.word() == "const" {
-        Some(Modifiers::CONST)
-    } else {
-        p.tokens.modifier_at(p.tokens.at)
-    } {
+    while let Some(next) = trailing_modifier(p) {
         modifiers |= next;
         p.tokens.advance();
     }
     Ok(TypeName { kind, modifiers, dimensions: &[], span })
+}
+
+/// After a type, `const` is a modifier even if no word follows it, as in `(float const)x`.
+fn trailing_modifier(p: &Parser<'_>) -> Option<Modifiers> {
+    if p.tokens.word() == "const" {
+        Some(Modifiers::CONST)
+    } else {
+        p.tokens.modifier_at(p.tokens.at)
+    }
 }
 
 /// The type itself. An `unsigned` before another type's name joins the `modifiers`.

@@ -112,12 +112,13 @@ impl Generation {
         let mut files = locked(&self.files);
         let versions = files.entry(name.into()).or_default();
         // Another thread may have been faster.
-        Ok(same_in(versions).or_else(|| {
-            let file = Arc::new(file);
-            self.charge(256 + 2 * bytes.len());
-            keep_newest(versions, Arc::new(Version { bytes: bytes.to_vec(), file: file.clone() }));
-            Some(file)
-        }))
+        if let Some(file) = same_in(versions) {
+            return Ok(Some(file));
+        }
+        let file = Arc::new(file);
+        self.charge(256 + 2 * bytes.len());
+        keep_newest(versions, Arc::new(Version { bytes: bytes.to_vec(), file: file.clone() }));
+        Ok(Some(file))
     }
 }
 

@@ -206,13 +206,11 @@ impl Lowerer<'_> {
     /// `whole`, with `part` at `index`.
     fn replace_part(&mut self, whole: Value, index: Value, part: Value) -> Value {
         let ty = self.b.type_of(whole);
-        match self
-            .b
-            .module
-            .as_u32(index)
-            .filter(|&index| Some(index) < self.b.module.fixed_part_count(ty))
-        {
-            _ if ty.is_scalar() => part,
+        if ty.is_scalar() {
+            return part;
+        }
+        let module = &self.b.module;
+        match module.as_u32(index).filter(|&index| Some(index) < module.fixed_part_count(ty)) {
             Some(index) => self.b.op(Op::Insert(index), &[whole, part]),
             None if ty.is_vector() => self.b.op(Op::InsertLane, &[whole, part, index]),
             None => {

@@ -110,7 +110,10 @@ impl Tree {
                 let (parts, part_type) = (&self.exprs[parts], self.types.part(ty, 0));
                 let are_parts = self.types.part_count(ty) == Some(parts.len() as u32)
                     && parts.iter().all(|&part| self.exprs[part].ty == part_type);
-                let parts = are_parts.then(|| Arguments::from_slice(parts))?;
+                if !are_parts {
+                    return None;
+                }
+                let parts = Arguments::from_slice(parts);
                 let mut values = SmallVec::<[ir::Const; 4]>::new();
                 for part in parts {
                     values.push(self.evaluate_plainly(part)?);

@@ -26,15 +26,12 @@ pub fn lower_statements(l: &mut Lowerer<'_>, statements: &[Stmt]) -> Result<()> 
     if !l.expanding.is_empty() {
         l.program.expanded += statements.len();
     }
-    let mut result = Ok(());
+    // An error ends the lowering, so the count need not be restored then.
     for statement in statements {
-        result = lower_statement(l, statement);
-        if result.is_err() {
-            break;
-        }
+        lower_statement(l, statement)?;
     }
     l.nesting -= 1;
-    result
+    Ok(())
 }
 
 fn lower_statement(l: &mut Lowerer<'_>, statement: &Stmt) -> Result<()> {
