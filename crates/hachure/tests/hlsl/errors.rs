@@ -53,6 +53,14 @@ fn wrong_programs_are_refused_at_their_line() {
 fn wrong_declarations_are_refused() {
     let cases = [
         ("float f(bool b) { if (b) return 1; } void main() {}", "can end without returning"),
+        (
+            "int f(bool b) { do { if (b) continue; return 1; } while (!b); } void main() {}",
+            "can end without returning",
+        ),
+        (
+            "struct S { static const int x = 1; }; const int S::x = 4; void main() {}",
+            "`x` cannot be given a value",
+        ),
         ("int f(int n) { return f(n); } int main() : SV_Target { return f(1); }", "cannot recurse"),
         ("int f(); int main() : SV_Target { return f(); }", "never defined"),
         ("void main(float x) {}", "`x` needs a semantic"),
@@ -111,5 +119,22 @@ fn a_hit_shader_takes_one_payload_and_one_set_of_attributes() {
     assert_has(
         &compile(", inout S q").unwrap_err(),
         &["`q` cannot be used", "only one incoming ray payload"],
+    );
+}
+
+#[test]
+fn what_is_ignored_draws_a_warning() {
+    let warnings = |source: &str| -> Vec<String> {
+        let shader = read(source, Some(Stage::Fragment), |_| {}).unwrap();
+        shader.warnings().iter().map(ToString::to_string).collect()
+    };
+    assert_has(
+        &warnings("[[vk::Binding(3)]] Texture2D t; void main() {}")[0],
+        &["unknown attribute `Binding`"],
+    );
+    assert_has(&warnings("void main() { int a{5}; }")[0], &["braces without `=` are ignored"]);
+    assert_eq!(
+        warnings("SamplerState s { Filter = LINEAR; }; [EarlyDepthStencil] void main() {}"),
+        [""; 0]
     );
 }

@@ -257,3 +257,9 @@ fn the_quads_of_a_flat_group_are_squares() {
     assert!(!assembly(&source("64, 1, 1"), None, |_| {}).contains("DerivativeGroup"));
     assert!(!assembly(&source("8, 8, 1"), None, |options| options.shader_model = (6, 5)).contains("DerivativeGroup"));
 }
+
+#[test]
+fn only_its_own_pragma_sets_the_order_of_matrices() {
+    let declarations = "\n#pragma other_tool(row_major)\ncbuffer C { float2x3 a; } RWBuffer<float> o;";
+    assert_has(&compute(declarations, "o[0] = a[0][0];", |_| {}), &["C 0 RowMajor"]);
+}

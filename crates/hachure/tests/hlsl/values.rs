@@ -195,3 +195,37 @@ fn glslang_compares_structs_and_splats_constructors() {
         [1, 1, 4, 0]
     );
 }
+
+#[test]
+fn a_template_is_defined_for_the_prototype_that_has_its_signature() {
+    let declarations = "typedef int Count;
+        template <typename T> int f(T a, int b);
+        template <typename T> int f(T a, float b);
+        template <typename T> int g(T a);
+        template <typename T, int N> int h(T a[N]);
+        template <typename T, int N> int h(vector<T, N> a);
+        int pair[2];
+        void early() { put(f(1, 1)); put(f(1, 1.0f)); put(g(1)); put(h(pair)); put(h(int3(0, 0, 0))); }
+        template <typename U> int f(U a, float b) { return 2; }
+        template <typename U> int f(U a, Count b) { return 1; }
+        template <typename T> int g(vector<T, 2> a) { return 4; }
+        template <typename T> int g(const T a) { return 3; }
+        template <typename U, int M> int h(vector<U, M> a) { return 10 * M; }
+        template <typename U, int M> int h(U a[M]) { return M; }";
+    assert_eq!(results(declarations, "early(); put(g(int2(0, 0)));"), [1, 2, 3, 2, 30, 4]);
+}
+
+#[test]
+fn a_specialization_outlives_the_definition_of_its_template() {
+    let declarations = "template <typename T> int f(T a);
+        template <> int f(int a) { return 1; }
+        template <typename T> int f(T a) { return 2; }";
+    assert_eq!(results(declarations, "put(f(0)); put(f(0.0f));"), [1, 2]);
+}
+
+#[test]
+fn any_prototype_may_give_the_defaults() {
+    let declarations = "int f(int a, int b); int f(int a, int b = 7); int f(int a, int b) { return a + b; }
+        template <typename T> T g(T a, T b = 5); template <typename U> U g(U a, U b) { return a + b; }";
+    assert_eq!(results(declarations, "put(f(1)); put(g(1));"), [8, 6]);
+}

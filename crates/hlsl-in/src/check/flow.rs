@@ -26,7 +26,9 @@ fn can_pass(tree: &Tree, statement: &Stmt) -> bool {
         StmtKind::Loop { test, body, .. } => match *test {
             LoopTest::Never => false,
             LoopTest::Before(condition) => known_truth(tree, condition) != Some(true),
-            LoopTest::After(condition) => known_truth(tree, condition) != Some(true) && can_finish(tree, body),
+            LoopTest::After(condition) => {
+                known_truth(tree, condition) != Some(true) && (can_finish(tree, body) || continues(body))
+            }
         },
         StmtKind::Switch { selector, cases, .. } => {
             let has_default = cases.iter().any(|case| case.label.is_none());
@@ -61,5 +63,14 @@ fn breaks(statements: &[Stmt]) -> bool {
         StmtKind::Break => true,
         StmtKind::Loop { .. } | StmtKind::Switch { .. } => false,
         kind => kind.bodies().into_iter().any(breaks),
+    })
+}
+
+/// Whether there is a `continue` of the loop around `statements`.
+fn continues(statements: &[Stmt]) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StmtKind::Continue => true,
+        StmtKind::Loop { .. } => false,
+        kind => kind.bodies().into_iter().any(continues),
     })
 }

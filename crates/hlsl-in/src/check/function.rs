@@ -114,6 +114,8 @@ fn add_or_define<'a>(
             return conflict(&format!("`{}` is already defined", c.text(name)));
         }
         redefine(c, earlier, syntax)?;
+    } else {
+        c.file.functions.adopt_defaults(earlier, function);
     }
     Ok(earlier)
 }

@@ -22,6 +22,7 @@ mod intrinsic;
 mod member;
 mod name;
 pub mod operator;
+mod prototype;
 pub mod record;
 mod resource;
 mod statement;

@@ -8,12 +8,13 @@ use super::deduce::{Deduction, deduce, deduce_all};
 use super::expression::check_integer;
 use super::function::{check_function, declare_function, overloads_for, parameter_types, redefine};
 use super::name::{define, look_up, qualifying_scope};
+use super::prototype::is_same_template;
 use super::record::{declare_struct, named_constant};
 use super::types::resolve_type;
 use super::{Body, Checker, TYPE_LEVELS, index};
 use crate::declared::overloads::Overload;
 use crate::declared::templates::{Argument, Generic, TemplateData};
-use crate::declared::{Entity, Template};
+use crate::declared::{Entity, Overloads, Template};
 use crate::error::error;
 use crate::syntax::{Declaration, Path, Segment, TemplateArgument, TemplateParameter, TypeKind};
 use crate::{scalars, syntax};
@@ -109,32 +110,38 @@ fn declare_function_template<'a>(
     let home = qualifying_scope(c, &function.name)?.unwrap_or(c.scope);
     let overloads = overloads_for(c, home, function.name.last.name)?;
     index::function_template(c, function);
-    // The types of the parameters cannot be compared before they are instantiated, so only their counts are.
-    let is_its_prototype = |template: &Template| {
-        let earlier = c.file.templates[*template].primary;
-        let Declaration::Function(declared) = earlier.declaration else { return false };
-        declared.body.is_none()
-            && declared.parameters.len() == function.parameters.len()
-            && earlier.parameters.len() == generic.parameters.len()
-    };
-    let prototype = c.file.functions.overloads[overloads]
-        .iter()
-        .filter_map(Overload::as_template)
-        .find(is_its_prototype);
-    let Some(template) = prototype else {
+    let Some(template) = find_prototype(c, overloads, generic) else {
         let template = c.file.templates.push(TemplateData::new(generic, owner));
         c.file.functions.overloads.add_template(overloads, template);
         return Ok(());
     };
-    // The instances that were made from the prototype get their bodies now.
     let data = &mut c.file.templates[template];
     let primary = Generic { scope: data.primary.scope, ..generic };
-    data.primary = primary;
+    let earlier = std::mem::replace(&mut data.primary, primary);
+    let has_default = |parameter: &syntax::Parameter| parameter.declarator.initializer.is_some();
+    if earlier.function().is_some_and(|it| it.parameters.iter().any(has_default)) {
+        data.prototype = Some(earlier);
+    }
+    // The instances that were made from the prototype get their bodies now. A specialization keeps its own.
     for (arguments, instance) in data.functions.clone() {
-        let (scope, _) = bind_all(c, primary, &arguments, Span::NONE)?;
-        c.within(scope, |c| redefine(c, instance, function))?;
+        if c.file.functions.syntax_of(instance).is_some_and(|it| it.body.is_none()) {
+            let (scope, _) = bind_all(c, primary, &arguments, Span::NONE)?;
+            c.within(scope, |c| redefine(c, instance, function))?;
+        }
     }
     Ok(())
+}
+
+/// The template of the `set` that has no body yet, and that `generic` declares again.
+fn find_prototype(c: &mut Checker<'_, '_>, set: Overloads, generic: Generic<'_>) -> Option<Template> {
+    for index in 0..c.file.functions.overloads[set].len() {
+        let Overload::Template(template) = c.file.functions.overloads[set][index] else { continue };
+        let earlier = c.file.templates[template].primary;
+        if earlier.function().is_some_and(|it| it.body.is_none()) && is_same_template(c, earlier, generic) {
+            return Some(template);
+        }
+    }
+    None
 }
 
 /// `template <> void f(int) {…}` makes the instance that has this signature, and replaces its body.
@@ -360,8 +367,8 @@ pub fn instantiate_function(
     result: Option<Type>,
     span: Span,
 ) -> Result<Function> {
-    let TemplateData { primary, owner, .. } = c.file.templates[template];
-    let Declaration::Function(function) = primary.declaration else { return error(span, "this is not a function") };
+    let TemplateData { primary, prototype, owner, .. } = c.file.templates[template];
+    let Some(function) = primary.function() else { return error(span, "this is not a function") };
     let mut deduction = Deduction::new(primary.parameters);
     // Any that are too many stay, so that binding refuses them.
     deduction
@@ -395,6 +402,13 @@ pub fn instantiate_function(
     }
     c.file.instance_count += 1;
     let instance = declare_function(&mut instance_checker(c, scope, span)?, function, owner)?;
+    if let Some(prototype) = prototype
+        && let Some(function) = prototype.function()
+    {
+        let (scope, _) = bind_all(c, prototype, &arguments, span)?;
+        let declared = declare_function(&mut instance_checker(c, scope, span)?, function, owner)?;
+        c.file.functions.adopt_defaults(instance, declared);
+    }
     c.file.templates[template].functions.insert(arguments, instance);
     Ok(instance)
 }

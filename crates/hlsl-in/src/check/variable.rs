@@ -126,8 +126,10 @@ fn define_static_member(c: &mut Checker<'_, '_>, path: &Path, value: Option<Expr
     let Some(Entity::Variable(variable)) = look_up(c, path)? else {
         return Err(hints::unknown(c, path.last.name, "static member"));
     };
-    let Storage::Global(global) = c.file.tree.variables[variable].storage else { return Ok(()) };
     let Some(value) = value else { return Ok(()) };
+    let Storage::Global(global) = c.file.tree.variables[variable].storage else {
+        return error(span, format!("`{}` cannot be given a value here", c.text(path.last.name)));
+    };
     let value = convert(c, value, c.file.tree.variables[variable].ty)?;
     match c.file.evaluate(value) {
         Some(constant) => c.file.tree.module.globals[global].initializer = Some(constant),

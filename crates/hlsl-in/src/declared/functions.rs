@@ -86,6 +86,16 @@ impl<'a> Functions<'a> {
         }
     }
 
+    /// Gives `function`, unless it has defaults, those of another declaration of it, which is then forgotten.
+    pub fn adopt_defaults(&mut self, function: Function, other: Function) {
+        if let Some(other) = self.callables[other].take()
+            && let Some(own) = &mut self.callables[function]
+            && own.defaults.is_empty()
+        {
+            own.defaults = other.defaults;
+        }
+    }
+
     /// Notes a call, which has no `caller` if it is in the initialiser of a global.
     pub fn mark_used(&mut self, caller: Option<Function>, callee: Function) {
         if let Some(caller) = caller {

@@ -5,7 +5,7 @@ use sema::{Function, Scope, StructId};
 
 use super::Entity;
 use super::types::Declared;
-use crate::syntax::{Declaration, TemplateParameter};
+use crate::syntax::{self, Declaration, TemplateParameter};
 
 /// What a parameter of a template stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,10 +22,23 @@ pub struct Generic<'a> {
     pub scope: Scope,
 }
 
+impl<'a> Generic<'a> {
+    /// The function that it declares, if it declares one.
+    pub fn function(self) -> Option<&'a syntax::Function<'a>> {
+        if let Declaration::Function(function) = *self.declaration {
+            Some(function)
+        } else {
+            None
+        }
+    }
+}
+
 /// Nothing in a template is checked until it is instantiated, so it is only syntax and a scope.
 #[derive(Clone)]
 pub struct TemplateData<'a> {
     pub primary: Generic<'a>,
+    /// What the definition of a function has replaced as the primary, if that gives parameters their defaults.
+    pub prototype: Option<Generic<'a>>,
     /// The struct of which it is a member.
     pub owner: Option<StructId>,
     pub specializations: Vec<Generic<'a>>,
@@ -41,6 +54,7 @@ impl<'a> TemplateData<'a> {
     pub fn new(primary: Generic<'a>, owner: Option<StructId>) -> Self {
         Self {
             primary,
+            prototype: None,
             owner,
             specializations: Vec::new(),
             members: Vec::new(),

@@ -93,7 +93,9 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
 fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
     let text = &p.interner[name.symbol];
     let known = if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN };
-    let is_known = text.starts_with("format_") || known.split(' ').any(|known| known.eq_ignore_ascii_case(text));
+    // Only Direct3D's own are found whatever their case.
+    let is_it = |known: &str| known == text || origin == AttributeOrigin::Plain && known.eq_ignore_ascii_case(text);
+    let is_known = text.starts_with("format_") || known.split(' ').any(is_it);
     if !is_known || origin == AttributeOrigin::Foreign {
         let warning = Diagnostic::warning(
             Warning::IgnoredAttributes,

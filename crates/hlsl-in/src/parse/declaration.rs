@@ -1,6 +1,6 @@
 //! Declarations, in any scope.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
@@ -185,10 +185,25 @@ fn parse_declarator<'a>(
         p.tokens.at += 2;
     }
     if p.tokens.is(LeftBrace) {
-        p.tokens.skip_group(LeftBrace, RightBrace)?;
+        skip_states(p)?;
     }
     let initializer = if p.tokens.eat(Equal) { Some(parse_initializer(p)?) } else { None };
     Ok(Declarator { name, dimensions, annotations, initializer, span })
+}
+
+/// Skips a block such as `{ Filter = LINEAR; }`. One that sets no state was meant as C++'s `int a{1}`, which HLSL lacks.
+#[cold]
+fn skip_states(p: &mut Parser<'_>) -> Result<()> {
+    let start = p.tokens.at;
+    p.tokens.skip_group(LeftBrace, RightBrace)?;
+    let inside = start + 1..p.tokens.at - 1;
+    if !inside.is_empty() && !inside.into_iter().any(|at| p.tokens.is_at(at, Equal)) {
+        let span = p.tokens.token_at(start).span.to(p.tokens.previous());
+        let warning = Diagnostic::warning(Warning::IgnoredInitializer, span, "braces without `=` are ignored");
+        p.diagnostics
+            .push(warning.hint("to initialise the variable, write `=` before them"));
+    }
+    Ok(())
 }
 
 /// From after the name.

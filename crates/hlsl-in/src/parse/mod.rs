@@ -98,8 +98,13 @@ fn packings(directives: &[Directive], interner: &Interner) -> Vec<(usize, Modifi
         TokenKind::Word(word) if interner[word].eq_ignore_ascii_case("column_major") => Some(Modifiers::PACK_COLUMNS),
         _ => None,
     };
+    let is_packing = |directive: &&Directive| match directive.tokens.first().map(|first| first.kind) {
+        Some(TokenKind::Word(word)) => interner[word].eq_ignore_ascii_case("pack_matrix"),
+        _ => false,
+    };
     directives
         .iter()
+        .filter(is_packing)
         .filter_map(|it| Some((it.position, it.tokens.iter().rev().find_map(packing)?)))
         .collect()
 }
