@@ -93,7 +93,9 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
 fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
     let text = &p.interner[name.symbol];
     let known = if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN };
-    let is_known = text.starts_with("format_") || known.split(' ').any(|known| known.eq_ignore_ascii_case(text));
+    // Only Direct3D's own are found whatever their case.
+    let is_it = |known: &str| known == text || origin == AttributeOrigin::Plain && known.eq_ignore_ascii_case(text);
+    let is_known = text.starts_with("format_") || known.split(' ').any(is_it);
     if !is_known || origin == AttributeOrigin::Foreign {
         let warning = Diagnostic::warning(
             Warning::IgnoredAttributes,
@@ -189,7 +191,7 @@ fn parse_some_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>>
     Ok(p.arena.alloc(annotations))
 }
 
-/// `register(t0, space1)`, and whether it starts with a shader profile, as `register(ps_5_0, t0)` does.
+/// `register(t0, space1)`, and the shader profile that it may start with, as `register(ps_5_0, t0)` does.
 fn parse_register<'a>(p: &mut Parser<'a>) -> Result<(Register, Option<&'a str>)> {
     let mut register = Register { slot: None, space: None, span: p.tokens.advance() };
     let mut profile = None;

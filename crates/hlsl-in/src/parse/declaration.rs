@@ -1,6 +1,6 @@
 //! Declarations, in any scope.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
@@ -185,10 +185,25 @@ fn parse_declarator<'a>(
         p.tokens.at += 2;
     }
     if p.tokens.is(LeftBrace) {
-        p.tokens.skip_group(LeftBrace, RightBrace)?;
+        skip_states(p)?;
     }
     let initializer = if p.tokens.eat(Equal) { Some(parse_initializer(p)?) } else { None };
     Ok(Declarator { name, dimensions, annotations, initializer, span })
+}
+
+/// Skips a block such as `{ Filter = LINEAR; }`. One that sets no state was meant as C++'s `int a{1}`, which HLSL lacks.
+#[cold]
+fn skip_states(p: &mut Parser<'_>) -> Result<()> {
+    let start = p.tokens.at;
+    p.tokens.skip_group(LeftBrace, RightBrace)?;
+    let inside = start + 1..p.tokens.at - 1;
+    if !inside.is_empty() && !inside.into_iter().any(|at| p.tokens.is_at(at, Equal)) {
+        let span = p.tokens.token_at(start).span.to(p.tokens.previous());
+        let warning = Diagnostic::warning(Warning::IgnoredInitializer, span, "braces without `=` are ignored");
+        p.diagnostics
+            .push(warning.hint("to initialise the variable, write `=` before them"));
+    }
+    Ok(())
 }
 
 /// From after the name.
@@ -290,7 +305,7 @@ fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
 }
 
 /// From the keyword. The caller has opened the scope of the parameters.
-fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+fn parse_template<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     let span = p.tokens.advance();
     if p.options.version < 2021 {
         return Err(Diagnostic::error(span, "templates need HLSL 2021").hint("pass `-HV 2021`"));
@@ -301,7 +316,6 @@ fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Res
         return Ok(Declaration::Empty);
     }
     let parameters = p.separated(Greater, parse_template_parameter)?;
-    let mut attributes = attributes;
     parse_attributes(p, &mut attributes)?;
     p.tokens.declare_template();
     Ok(Declaration::Template(parameters, p.arena.alloc(parse_declaration_with(p, attributes)?)))
