@@ -8,7 +8,7 @@ use crate::Options;
 use crate::image_uses::{ImageUse, image_uses};
 
 pub struct Survey {
-    /// The module as [`prepare`](crate::prepare) leaves it, with every function empty.
+    /// The module as [`prepare`](crate::prepare()) leaves it, with every function empty.
     pub declarations: Module,
     /// What its code did with each global.
     pub resources: Resources,
