@@ -121,6 +121,7 @@ DXIL = [
     Effect("-rootsig-define LAYOUT"),
     Effect("-force-rootsig-ver rootsig_1_0", beside="-rootsig-define LAYOUT"),
     Effect("-Qstrip_rootsignature", beside="-rootsig-define LAYOUT"),
+    Effect("-Zi -Qembed_debug", r"dx.source.\w+"),
     Effect("-Qstrip_reflect", r"; \w*(paints|frame) "),
     Effect("-fvk-t-shift 1 all", "verdict"),
 ]
@@ -142,7 +143,7 @@ ALWAYS = {
     "-denorm any": "ftz|preserve",
 }
 
-REFUSED = """-Zi, -Zs, -Zi -Zss -Qstrip_debug, -Fd a.pdb, -enable-payload-qualifiers, -enable-lifetime-markers, -exports a,
+REFUSED = """-Zs, -Zss, -Fd a.pdb, -enable-payload-qualifiers, -enable-lifetime-markers, -exports a,
     -default-linkage external, -encoding wide, -fdiagnostics-format=msvc, -flegacy-resource-reservation, -H, -Vi, -Odump,
     -fnew-inlining-behavior, -ftime-report, -ftime-trace, -ignore-line-directives, -no-legacy-cbuf-layout, -verify,
     -fdisable-loc-tracking,

@@ -6,6 +6,7 @@ usage: library.py OUR_LIBRARY
 import ctypes
 import difflib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,8 +35,15 @@ NAMES = {
     "IDxcContainerReflection": "d2c21b2683504bdc976a331ce6f4c54c",
     "ID3D12ShaderReflection": "5a58797da72c478d8ba2efc6b0efe88e",
 }
-ID = {name: uuid.UUID(digits).bytes_le for name, digits in NAMES.items()}
-OBJECT, MESSAGES, HASH, PREPROCESSED, REFLECTION, ROOT_SIGNATURE = 1, 2, 4, 6, 8, 9
+#: Only DXC's library is asked for these.
+JUDGES = {
+    "PdbUtils": "54621dfbf2ce457eae8cec355faeec7c",
+    "IDxcPdbUtils": "e6c9647e9d6a4c3bb94c524b5a6c343d",
+    "Optimizer": "ae2cd79fcc22453f9b6bb124e7a5204c",
+    "IDxcOptimizer": "25740e2e9cba401b91194fb42f39f270",
+}
+ID = {name: uuid.UUID(digits).bytes_le for name, digits in (NAMES | JUDGES).items()}
+OBJECT, MESSAGES, DATABASE, HASH, PREPROCESSED, REFLECTION, ROOT_SIGNATURE = 1, 2, 3, 4, 6, 8, 9
 UTF8, UTF16, UTF32 = 65001, 1200, 12000
 
 SHADER = """#include "near/first.h"
@@ -54,6 +62,18 @@ REFLECTED = b"""struct Light { float3 at; uint kind; };
 cbuffer Scene { float4x4 view; Light lights[2]; min16float gain; int2 size; };
 Texture2D<min16float4> paint; RWStructuredBuffer<Light> result;
 [numthreads(1, 1, 1)] void main() { result[0].at = mul(view, paint[size] * gain).xyz + lights[1].at; }"""
+STEPPED = b"""struct Ray { float3 at; bool is_live; double reach; float2x3 frame; };
+RWBuffer<float> result;
+float advance(inout Ray ray, float step) {
+  ray.at.y += step;
+  return ray.at.y;
+}
+[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  Ray ray = (Ray)0;
+  float steps[3] = { result[0], 2, 3 };
+  ray.at.y = result[1];
+  result[2] = advance(ray, steps[id]) * GAIN;
+}"""
 ARGUMENTS = ["shaders/main.hlsl", "-T", "cs_6_0", "-I", "headers"]
 
 
@@ -90,6 +110,10 @@ def contents(blob: c_void_p) -> bytes:
 
 def wide(words: list[str]) -> tuple[object, int]:
     return (c_wchar_p * len(words))(*words), len(words)
+
+
+def string(target: c_void_p, place: int, *arguments: object) -> str:
+    return ctypes.wstring_at(get(target, place, *arguments))
 
 
 class Client:
@@ -200,10 +224,42 @@ class Client:
             member = c_void_p(call(constants, 1, index, returns=c_size_t))
             yield call(member, 0, byref(described)), described.name, described.numbers[:3]
 
+    def databases(self) -> Iterator[object]:
+        for extra in ([], ["-Qembed_debug"], ["-Qstrip_debug"], ["-Zss"], ["-Fd", "a/b.pdb"], ["-Fd", "a/"]):
+            result, name = self.compile(SHADER.encode(), [*ARGUMENTS, "-Zi", *extra]), c_void_p()
+            status = call(result, 7, DATABASE, ID["IDxcBlob"], byref(c_void_p()), byref(name))
+            parts, text = dxil.parts(contents(get(result, 4))), contents(name).decode("utf-32-le").rstrip("\0")
+            named = text.encode() in parts["ILDN"], text.replace(parts["HASH"][4:].hex(), "HASH")
+            yield extra, status, "ILDB" in parts, parts["HASH"][:4], named
+        older, source = get(self.compiler, 0, ID["IDxcCompiler2"]), get(self.utils, 6, STEPPED, len(STEPPED), UTF8)
+        chosen = *map(c_wchar_p, ("a.hlsl", "main", "cs_6_0")), *wide(["-Zi", "-DGAIN=2", "-Fd", "b.pdb"])
+        name = c_void_p()
+        database = get(older, 6, source, *chosen, None, 0, None, byref(c_void_p()), byref(name))
+        yield "older", ctypes.wstring_at(name), contents(database)[:32]
+
+    def debug(self, result: c_void_p) -> Iterator[object]:
+        """What tools learn of STEPPED from the container and from the database in `result`."""
+        database = c_void_p()
+        call(result, 7, DATABASE, ID["IDxcBlob"], byref(database), None)
+        container = contents(get(result, 4))
+        for data in (container, contents(database)):
+            reader, count = self.create("PdbUtils", "IDxcPdbUtils"), c_uint32()
+            yield call(reader, 3, get(self.utils, 6, data, len(data), 0)), number(reader, 4)
+            yield contents(get(reader, 5, 0)).rstrip(b"\0") == STEPPED, string(reader, 14, 0)
+            yield string(reader, 15), string(reader, 16), Path(string(reader, 17)).name
+            call(reader, 9, byref(count))
+            yield [string(reader, 10, index) for index in range(count.value)]
+            yield contents(get(reader, 18)) == dxil.parts(container)["HASH"]
+            listing = contents(get(get(self.compiler, 4, byref(Buffer(data, len(data), 0)), ID["IDxcResult"]), 4))
+            yield re.findall(rb"(fadd|fmul) .*; (line:\d+)", listing), sorted(set(re.findall(rb'var:"(\w+)"', listing)))
+        module = dxil.parts(container)["ILDB"]
+        blob, optimizer = get(self.utils, 6, module, len(module), 0), self.create("Optimizer", "IDxcOptimizer")
+        yield "LLVM's verifier", call(optimizer, 5, blob, *wide(["-verify"]), byref(c_void_p()), byref(c_void_p()))
+
     def transcript(self) -> list[str]:
         return [
             repr(line)
-            for step in (self.objects, self.blobs, self.arguments, self.results, self.parts)
+            for step in (self.objects, self.blobs, self.arguments, self.results, self.parts, self.databases)
             for line in step()
         ]
 
@@ -223,10 +279,12 @@ def main() -> int:
             Path(name).write_text(text)
         clients = [Client(library) for library in libraries]
         theirs, ours = (client.transcript() for client in clients)
-        # Engines give our containers to DXC's reflection.
+        # Engines and debuggers give our containers to DXC's readers.
         for client, lines in zip(clients, (theirs, ours)):
             container = contents(get(client.compile(REFLECTED, ARGUMENTS), 4))
             lines += map(repr, clients[0].reflect(container))
+            flags = [*ARGUMENTS, "-E", "main", "-Zi", "-Qembed_debug", "-Qsource_in_debug_module", "-D", "GAIN=3"]
+            lines += map(repr, clients[0].debug(client.compile(STEPPED, flags)))
         faults = list(difflib.unified_diff(theirs, ours, "DXC", "hachure", lineterm="", n=0))
         containers = [through_worker(library) for library in libraries]
         modules = [through_worker(library, "-spirv") for library in libraries]

@@ -20,7 +20,7 @@ export interface Settings {
   includeDirectory?: string[];
   /** What to optimise for [default: none]. */
   optimize?: "none" | "speed" | "size";
-  /** What SPIR-V keeps for a debugger [default: none]. */
+  /** What SPIR-V and DXIL keep for a debugger [default: none]. */
   debug?: "none" | "lines" | "full";
   /** Leave names out of SPIR-V. */
   stripNames?: boolean;

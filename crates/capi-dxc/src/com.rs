@@ -82,6 +82,12 @@ impl Guid {
 pub struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    pub const NOWHERE: Self = Self(std::ptr::null_mut());
+
+    pub fn is_wanted(&self) -> bool {
+        !self.0.is_null()
+    }
+
     pub fn set(&self, value: T) -> Result<()> {
         let place = NonNull::new(self.0).ok_or(Fault::NULL_POINTER)?;
         // SAFETY: the caller has room for a `T` there.

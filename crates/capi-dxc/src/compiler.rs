@@ -10,8 +10,8 @@ use crate::arguments::{self, Array, Define};
 use crate::blob::{self, AnyBlob, Buffer};
 use crate::com::{self, Fault, Guid, Interface, Out, Owned, Result, Status, This, give, guard, interface};
 use crate::includes::{AnyHandler, Handled};
-use crate::result::{Kind, Outcome};
-use crate::wide::{WideChar, WideText};
+use crate::result::{Kind, Outcome, Output};
+use crate::wide::{self, WideChar, WideText};
 
 /// `IDxcCompiler3`.
 const PRESENT: Interface<Compiler> =
@@ -55,7 +55,10 @@ impl Compiler {
         if arguments.action == Action::Preprocess {
             preprocessed(&arguments, arguments.preprocess(source))
         } else {
-            compiled(&arguments, arguments.compile(source, Extras { listing: false, reflection: true }))
+            compiled(
+                &arguments,
+                arguments.compile(source, Extras { listing: false, reflection: true, database: true }),
+            )
         }
     }
 }
@@ -120,6 +123,9 @@ fn compiled(arguments: &Arguments, outputs: std::result::Result<Outputs, Error>)
             outcome.add(kind, blob::copy(&bytes, 0), name.clone());
         }
     }
+    if let Some(database) = outputs.database {
+        outcome.add(Kind::DATABASE, blob::copy(&database.bytes, 0), Some(database.name));
+    }
     outcome
 }
 
@@ -179,11 +185,22 @@ extern "system" fn compile_blob(
     handler: Option<AnyHandler>,
     out: Out<Option<Owned>>,
 ) -> Status {
-    give(out, || {
-        let words = [arguments::selection(entry, profile)?, words.words(word_count)?, defines.words(define_count)?];
-        let text = source.ok_or(Fault::INVALID_ARGUMENT)?.text()?;
-        Ok(this.run(&text, name.optional()?, words.concat(), handler).into_object())
-    })
+    let (no_name, no_database) = (Out::NOWHERE, Out::NOWHERE);
+    compile_with_debug(
+        this,
+        source,
+        name,
+        entry,
+        profile,
+        words,
+        word_count,
+        defines,
+        define_count,
+        handler,
+        out,
+        no_name,
+        no_database,
+    )
 }
 
 extern "system" fn preprocess_blob(
@@ -208,7 +225,7 @@ extern "system" fn disassemble_blob(_: This<Compiler>, object: Option<AnyBlob>, 
     give(out, || listing(object.ok_or(Fault::INVALID_ARGUMENT)?.bytes()?))
 }
 
-/// There is no database to give: SPIR-V holds its own debug information, and for DXIL `-Zi` is an error.
+/// Only DXIL under `-Zi` has a database.
 extern "system" fn compile_with_debug(
     this: This<Compiler>,
     source: Option<AnyBlob>,
@@ -226,7 +243,18 @@ extern "system" fn compile_with_debug(
 ) -> Status {
     database_name.offer(std::ptr::null_mut());
     database.offer(None);
-    compile_blob(this, source, name, entry, profile, words, word_count, defines, define_count, handler, out)
+    give(out, || {
+        let words = [arguments::selection(entry, profile)?, words.words(word_count)?, defines.words(define_count)?];
+        let text = source.ok_or(Fault::INVALID_ARGUMENT)?.text()?;
+        let outcome = this.run(&text, name.optional()?, words.concat(), handler);
+        if let Some(Output { blob, name: Some(name), .. }) = outcome.find(Kind::DATABASE) {
+            database.offer(Some(blob.keep()));
+            if database_name.is_wanted() {
+                database_name.offer(wide::for_caller_to_free(name));
+            }
+        }
+        Ok(outcome.into_object())
+    })
 }
 
 extern "system" fn get_version(_: This<Compiler>, major: Out<u32>, minor: Out<u32>) -> Status {

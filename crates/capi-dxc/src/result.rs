@@ -30,6 +30,7 @@ impl Kind {
     pub const NONE: Self = Self(0);
     pub const OBJECT: Self = Self(1);
     pub const MESSAGES: Self = Self(2);
+    pub const DATABASE: Self = Self(3);
     pub const HASH: Self = Self(4);
     pub const DISASSEMBLY: Self = Self(5);
     pub const PREPROCESSED: Self = Self(6);
@@ -37,11 +38,11 @@ impl Kind {
     pub const ROOT_SIGNATURE: Self = Self(9);
 }
 
-struct Output {
+pub struct Output {
     kind: Kind,
-    blob: Owned,
+    pub blob: Owned,
     /// The file that a flag names for it.
-    name: Option<String>,
+    pub name: Option<String>,
 }
 
 pub struct Outcome {
@@ -72,7 +73,7 @@ impl Outcome {
         com::create(self, &[RESULT])
     }
 
-    fn find(&self, kind: Kind) -> Option<&Output> {
+    pub fn find(&self, kind: Kind) -> Option<&Output> {
         self.outputs.iter().find(|output| output.kind == kind)
     }
 }

@@ -51,6 +51,22 @@ pub fn to_wide(text: &str) -> Vec<WideChar> {
     units.chain([0]).collect()
 }
 
+/// A copy of `text` for `CoTaskMemFree`, which off Windows is `free`. It is null if memory is short.
+pub fn for_caller_to_free(text: &str) -> *mut WideChar {
+    #[cfg_attr(windows, link(name = "ole32"))]
+    unsafe extern "system" {
+        #[cfg_attr(windows, link_name = "CoTaskMemAlloc")]
+        safe fn malloc(size: usize) -> *mut std::ffi::c_void;
+    }
+    let units = to_wide(text);
+    let copy = malloc(size_of_val(&units[..])).cast::<WideChar>();
+    if !copy.is_null() {
+        // SAFETY: the new memory has room for them, and is aligned for any type.
+        unsafe { copy.copy_from_nonoverlapping(units.as_ptr(), units.len()) };
+    }
+    copy
+}
+
 /// The code page that a byte order mark gives away.
 pub fn marked_code_page(bytes: &[u8]) -> Option<u32> {
     MARKS

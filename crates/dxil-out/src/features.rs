@@ -102,8 +102,11 @@ impl Features {
             _ => Self::empty(),
         };
         let mut features = Self::empty();
-        for inst in body.walk() {
-            let data = &body.insts[inst];
+        for data in body
+            .walk()
+            .map(|inst| &body.insts[inst])
+            .filter(|data| data.op != llvm::Op::Note)
+        {
             let operands = data.operands.iter().map(|&operand| of_type(module.type_of(body, operand)));
             let own = of_type(data.ty) | operands.collect();
             let is_extension = matches!(

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `pipeline`, `lower` | Passes that leave one function of scalars and of the rows of `operation` |
 //! | `signature`, `resources`, `state`, `features` | What the shader shows to the pipeline |
-//! | `emit` | Makes an LLVM module of both: basic blocks, phis and metadata |
+//! | `emit` | Makes an LLVM module of both: basic blocks, phis, metadata and debug information |
 //! | `llvm` | That module, its bitcode and its listing |
 //! | `container`, `root_signature` | The parts beside the bitcode, and the hash |
 
@@ -22,10 +22,10 @@ mod rules;
 mod signature;
 mod state;
 
-use base::{Diagnostic, Result, Span};
-pub use container::{Part, assemble, parts};
+use base::{Diagnostic, Result, SourceMap, Span};
+pub use container::{Database, Part, assemble, parts};
 use ir::Module;
-pub use options::{Branches, Denormals, Options, RootSignatureVersion};
+pub use options::{Branches, Denormals, Invocation, Options, RootSignatureVersion};
 pub use raise::direct3d::Version;
 use raise::direct3d::{bindings, heaps};
 
@@ -59,8 +59,15 @@ struct Program<'a> {
     options: &'a Options,
 }
 
-/// Writes a module that has one entry point, or any number that are all stages of ray tracing.
-pub fn write(mut module: Module, common: &raise::Options, options: &Options, form: Form) -> Result<Output> {
+/// Writes a module that has one entry point, or any number that are all stages of ray tracing. With `sources`
+/// it adds debug information, which has calls and variables if the module keeps its provenance.
+pub fn write(
+    mut module: Module,
+    sources: Option<&SourceMap>,
+    common: &raise::Options,
+    options: &Options,
+    form: Form,
+) -> Result<Output> {
     options.check().map_err(|message| Diagnostic::error(Span::NONE, message))?;
     let direct3d = options.for_direct3d();
     let is_library = options.library
@@ -86,15 +93,21 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options, for
     }
     let mut program = Program { shaders, is_library, subobjects, resources, options };
     let root_signature = program.root_signature()?;
-    let emitted = emit::emit(&program)?;
+    let emitted = emit::emit(&program, None)?;
+    let described = match sources {
+        Some(_) => Some(emit::emit(&program, sources)?.module),
+        None => None,
+    };
     let bytes = match form {
         Form::Container if options.only_root_signature => {
             let missing = || Diagnostic::error(Span::NONE, "the shader has no root signature");
             container::of_root_signature(&root_signature.ok_or_else(missing)?)
         }
-        Form::Container if options.strip_root_signature => container::write(&program, &emitted, None)?,
-        Form::Container => container::write(&program, &emitted, root_signature.as_deref())?,
-        Form::Listing => emitted.module.to_string().into(),
+        Form::Container => {
+            let root_signature = if options.strip_root_signature { None } else { root_signature };
+            container::write(&program, &emitted, described.as_ref(), root_signature)?
+        }
+        Form::Listing => described.unwrap_or(emitted.module).to_string().into(),
     };
     let warnings = program
         .shaders

@@ -32,6 +32,20 @@ pub struct Options {
     pub branches: Branches,
     /// What becomes of the smallest 32-bit floats. Anything but the default needs shader model 6.2.
     pub denormals: Denormals,
+    #[doc(hidden)]
+    pub invocation: Invocation,
+}
+
+/// What DXC's command line leaves in debug information.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    pub arguments: Vec<String>,
+    /// Each as `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The file in which a debugger is to look. Without one it is named after the hash.
+    pub database: Option<String>,
+    /// Whether the hash covers the debug information, so that two sources with the same code differ.
+    pub hashes_source: bool,
 }
 
 impl Options {

@@ -2,7 +2,7 @@
 
 pub use dxil_out::{Branches, Denormals, Options, RootSignatureVersion, Version as ShaderModel};
 #[doc(hidden)]
-pub use dxil_out::{Part, assemble, parts};
+pub use dxil_out::{Database, Part, assemble, parts};
 
 /// Compiles a root signature from HLSL's language for them, to what `ID3D12Device::CreateRootSignature` takes.
 ///

@@ -84,6 +84,8 @@ impl<'a> Writer<'a> {
         steady::keep_arguments(&mut module, target);
         if target.is_spirv() {
             self.keep_variables(&mut module)?;
+        } else if target.is_dxil() && self.options.spirv.debug == DebugInfo::NonSemantic {
+            passes::keep_variables(&mut module)?;
         }
         // DXIL's back end optimises by itself, and must first tell the two functions of HLSL's hull shader apart.
         if !target.is_dxil() || module.origin.platform != ir::Platform::Direct3D {
@@ -104,7 +106,8 @@ impl<'a> Writer<'a> {
         if let Target::Dxil(options) | Target::DxilAssembly(options) = target {
             let is_container = matches!(target, Target::Dxil(_));
             let form = if is_container { dxil_out::Form::Container } else { dxil_out::Form::Listing };
-            let written = dxil_out::write(module, common, options, form)?;
+            let sources = (self.options.spirv.debug != DebugInfo::None).then_some(&*self.sources);
+            let written = dxil_out::write(module, sources, common, options, form)?;
             self.warnings.extend(written.warnings);
             return Ok((self.output(written.bytes, written.slots), written.outside));
         }

@@ -85,12 +85,12 @@ impl Builder<'_> {
         }
     }
 
-    /// Makes `part` stand for part `index` of the variable that `whole` stands for, if there is one.
-    pub fn describe_part(&mut self, part: Local, whole: Local, index: u32) {
+    /// Makes `part` stand for what `path` leads to in the variable that `whole` stands for, if there is one.
+    pub fn describe_part(&mut self, part: Local, whole: Local, path: &[u32]) {
         let LocalData { variable, span, .. } = self.function.locals[whole];
         if let (Some(provenance), Some(variable)) = (&mut self.module.provenance, variable) {
             let mut data = provenance.variables[variable].clone();
-            data.path.push(index);
+            data.path.extend_from_slice(path);
             self.function.locals[part].variable = Some(provenance.variables.push(data));
             self.function.locals[part].span = span;
         }

@@ -220,6 +220,6 @@ fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Local {
     let relaxed = whole.relaxed || member.is_some_and(|member| member.relaxed);
     let part = b.local(name, b.module.types.part(ty, index).unwrap_or_default());
     b.function.locals[part].relaxed = relaxed;
-    b.describe_part(part, local, index);
+    b.describe_part(part, local, &[index]);
     part
 }

@@ -52,7 +52,7 @@ pub enum DebugInfo {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// How much it says about its source.
+    /// How much it says about its source. DXIL goes by this too.
     pub debug: DebugInfo,
     /// Whether that leaves out the text of the files.
     pub debug_without_text: bool,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use drop_in::dxc::{Action, Arguments, Extras, Outputs, Source, VERSION};
+use drop_in::dxc::{Action, Arguments, Extras, Outputs, Source, VERSION, is_directory};
 use hachure::{Diagnostic, FileIncluder};
 
 use super::header;
@@ -146,8 +146,13 @@ fn compile(arguments: &Arguments, source: Source<'_>) -> Result<(Files, Vec<Diag
     if listing && let Some(flag) = &arguments.listing_style {
         return Err(format!("the flag -{flag} is not supported in a listing").into());
     }
-    let Outputs { object, listing, reflection, root_signature, hash, warnings } =
-        arguments.compile(source, Extras { listing, reflection: named.reflection.is_some() })?;
+    let extras = Extras { listing, reflection: named.reflection.is_some(), database: named.database.is_some() };
+    let Outputs { object, listing, reflection, root_signature, hash, database, warnings } =
+        arguments.compile(source, extras)?;
+    let database_path = match (&named.database, &database) {
+        (Some(path), Some(database)) if is_directory(path) => Some(format!("{path}{}", database.name)),
+        (path, _) => path.clone(),
+    };
 
     let mut made = Files::new();
     made.extend(listing.map(|text| (named.listing.as_ref().map(PathBuf::from), text)));
@@ -160,6 +165,7 @@ fn compile(arguments: &Arguments, source: Source<'_>) -> Result<(Files, Vec<Diag
         (&named.reflection, reflection, "reflection"),
         (&named.root_signature, root_signature, "root signature"),
         (&named.hash, hash, "hash"),
+        (&database_path, database.map(|it| it.bytes), "debug database"),
     ] {
         if let Some(path) = path {
             made.push((Some(path.into()), bytes.ok_or_else(|| format!("the shader has no {what} for `{path}`"))?));

@@ -19,7 +19,7 @@ struct Own {
     /// Optimise for speed; -Os for size, -O0 not at all
     #[arg(short = 'O', value_name = "s|0", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "s", "0"], hide_possible_values = true)]
     level: Option<String>,
-    /// Keep source text and lines; -gV adds NonSemantic.Shader.DebugInfo
+    /// Keep source text and lines; -gV adds functions and variables
     #[arg(short = 'g', value_name = "V", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "V"], hide_possible_values = true)]
     debug_level: Option<String>,
     /// Write the files that the outputs depend on, for Make or Ninja

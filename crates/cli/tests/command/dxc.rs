@@ -58,7 +58,9 @@ fn preprocesses() {
 fn refuses_what_it_does_not_do() {
     let project = project();
     for (flags, message) in [
-        ("-Zi -Fo a.dxil", "not supported in DXIL"),
+        ("-Zs -Fo a.dxil", "not supported in DXIL"),
+        ("-Fo a.dxil -Fd a.pdb", "without -Zi"),
+        ("-spirv -Zi -Fo a.spv -Fd a.pdb", "no debug database"),
         ("-spirv -fspv-novelty", "not supported"),
         ("-spirv -Fh a.h -Vn a;b", "variable in C"),
     ] {
@@ -66,6 +68,36 @@ fn refuses_what_it_does_not_do() {
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{flags}");
     }
+}
+
+#[test]
+fn debug_information_goes_into_the_container_or_beside_it() {
+    let project = project();
+    let parts_after = |flags: &str| {
+        assert!(dxc(project.path(), &format!("-Fo a.dxil {flags}")).status.success(), "{flags}");
+        let container = fs::read(project.path().join("a.dxil")).unwrap();
+        let parts = hachure::dxil::parts(&container).unwrap();
+        let find = |name| parts.iter().find(|part| part.0 == name).map(|part| part.1.to_vec());
+        [b"ILDB", b"ILDN", b"HASH", b"DXIL"].map(find)
+    };
+    let [module, _, hash, code] = parts_after("-Zi");
+    assert!(module.unwrap().len() > code.as_ref().unwrap().len() + SHADER.len());
+    assert!(matches!(parts_after("-Zi -Qstrip_debug"), [None, Some(_), _, same] if same == code));
+    assert!(parts_after("-Zi -Qembed_debug -Fd a.pdb")[0].is_some());
+
+    let [module, name, ..] = parts_after("-Zi -Fd a.pdb");
+    assert_eq!((module, name.unwrap()), (None, b"\0\0\x05\0a.pdb\0\0\0".into()));
+    assert!(
+        fs::read(project.path().join("a.pdb"))
+            .unwrap()
+            .starts_with(b"Microsoft C/C++ MSF 7.00")
+    );
+
+    parts_after("-Zi -Fd ./");
+    let digits: String = hash.as_ref().unwrap()[4..].iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(project.path().join(digits + ".pdb").exists());
+    let with_source = parts_after("-Zi -Zss")[2].clone().unwrap();
+    assert!(with_source[0] == 1 && with_source[4..] != hash.unwrap()[4..]);
 }
 
 /// The status and all that is printed, for a `source` that stands alone.

@@ -14,7 +14,7 @@ const WITH_VALUE: &str = "Frs Fre Fsh Fo Fh Fc Fi Fe Fd Vn HV MF T E D I auto-bi
     fspv-target-env fspv-extension fspv-debug fspv-entrypoint-name fspv-max-id fvk-stage-io-order Oconfig";
 
 /// The flags that cannot change what is written: DXC does nothing for them either, or they ask for what we always do.
-const WITHOUT_EFFECT: &str = "nologo Qunused-arguments Ges Vd Zsb Qstrip_priv Qsource_in_debug_module \
+const WITHOUT_EFFECT: &str = "nologo Qunused-arguments Ges Vd Qstrip_priv Qsource_in_debug_module \
     pack-prefix-stable pack_prefix_stable export-shaders-only disable-payload-qualifiers disable-lifetime-markers \
     fdiagnostics-show-option fno-diagnostics-show-option \
     fspv-fix-func-call-arguments fvk-allow-rwstructuredbuffer-arrays";
@@ -52,6 +52,7 @@ pub struct Files {
     pub reflection: Option<String>,
     pub root_signature: Option<String>,
     pub hash: Option<String>,
+    pub database: Option<String>,
     pub dependencies: Option<String>,
 }
 
@@ -75,10 +76,10 @@ pub struct Arguments {
     /// After `-Od` or `-O0`.
     pub(super) is_unoptimized: bool,
     pub(super) wants_debug: bool,
+    pub(super) embeds_debug: bool,
     /// If the profile asks only for a root signature.
     pub(super) root_signature_profile: Option<RootSignatureVersion>,
     has_profile: bool,
-    embeds_debug: bool,
     entry: Option<String>,
     words: VecDeque<String>,
 }
@@ -93,6 +94,7 @@ impl Arguments {
         let mut this = Self::default();
         this.read.language = Some(Language::Hlsl);
         this.read.hlsl.recorded_flags = vec![format!("dxc-cl-option: {}", words.join(" "))];
+        this.direct3d.options.invocation.arguments.clone_from(&words);
         this.words = words.into();
         while let Some(word) = this.words.pop_front() {
             let flag = match word.strip_prefix('/') {
@@ -101,7 +103,7 @@ impl Arguments {
             };
             match flag {
                 Some(flag) if !flag.is_empty() => this.flag(flag)?,
-                _ => this.inputs.push(word),
+                _ => this.input(word),
             }
             if matches!(this.action, Action::Help | Action::Version) {
                 return Ok(this);
@@ -117,6 +119,13 @@ impl Arguments {
 
     pub(super) fn next(&mut self, flag: &str) -> Result<String, String> {
         self.words.pop_front().ok_or_else(|| format!("-{flag} needs another argument"))
+    }
+
+    /// Debug information names the input apart from the other arguments.
+    fn input(&mut self, word: String) {
+        let recorded = &mut self.direct3d.options.invocation.arguments;
+        recorded.remove(recorded.len() - self.words.len() - 1);
+        self.inputs.push(word);
     }
 
     fn flag(&mut self, flag: &str) -> Result<(), String> {
@@ -182,6 +191,7 @@ impl Arguments {
             ("Fre", _) => self.files.reflection = Some(value),
             ("Frs", _) => self.files.root_signature = Some(value),
             ("Fsh", _) => self.files.hash = Some(value),
+            ("Fd", _) => self.files.database = Some(value),
             ("MF", _) => (self.wants_dependencies, self.files.dependencies) = (true, Some(value)),
             ("Vn", _) => self.variable = Some(value),
             ("HV", "2016" | "2017" | "2018" | "2021") => self.read.hlsl.version = number(flag, &value)?,

@@ -1,8 +1,8 @@
 //! The flags that only matter without `-spirv`.
 
-use hachure::Optimization;
 use hachure::dxil::{self, Branches, Denormals, RootSignatureVersion, ShaderModel};
 use hachure::hlsl::Platform;
+use hachure::{DebugInfo, Optimization};
 
 use super::arguments::Arguments;
 
@@ -14,7 +14,7 @@ pub struct Flags {
     pub binds_all: bool,
     /// The macro that holds the root signature.
     root_signature_macro: Option<String>,
-    strips_debug: bool,
+    pub strips_debug: bool,
     /// The first flag that asks for something that we cannot put in DXIL.
     unmet: Option<String>,
 }
@@ -25,6 +25,11 @@ pub fn root_signature_version(profile: &str) -> Option<RootSignatureVersion> {
         "rootsig_1_1" => Some(RootSignatureVersion::V1_1),
         _ => None,
     }
+}
+
+/// Whether the `path` of `-Fd` leaves the name of the file to the shader's hash.
+pub fn is_directory(path: &str) -> bool {
+    path.ends_with(std::path::is_separator)
 }
 
 impl Flags {
@@ -38,7 +43,8 @@ impl Flags {
             "res_may_alias" | "res-may-alias" => self.options.resources_may_alias = true,
             "Gfa" => self.options.branches = Branches::Flatten,
             "Gfp" => self.options.branches = Branches::Keep,
-            "Zs" | "Zss" | "fcgl" | "enable-payload-qualifiers" | "enable-lifetime-markers" => self.refuse(flag),
+            "Zss" | "Zsb" => self.options.invocation.hashes_source = flag == "Zss",
+            "Zs" | "fcgl" | "enable-payload-qualifiers" | "enable-lifetime-markers" => self.refuse(flag),
             _ => return false,
         }
         true
@@ -69,8 +75,13 @@ impl Flags {
 impl Arguments {
     pub(super) fn settle_for_direct3d(&mut self) -> Result<(), String> {
         let (flags, hlsl) = (&mut self.direct3d, &mut self.read.hlsl);
-        if (self.wants_debug || self.vulkan.asks_for_debug()) && !flags.strips_debug {
-            flags.refuse("Zi");
+        let invocation = &mut flags.options.invocation;
+        if self.wants_debug || self.vulkan.asks_for_debug() {
+            self.options.spirv.debug = DebugInfo::NonSemantic;
+            invocation.defines = self.read.defines.iter().map(|(name, body)| format!("{name}={body}")).collect();
+            invocation.database = self.files.database.clone().filter(|path| !is_directory(path));
+        } else if self.files.database.is_some() || invocation.hashes_source {
+            return Err("-Fd and -Zss are not supported without -Zi".into());
         }
         if let Some(flag) = &flags.unmet {
             return Err(format!("-{flag} is not supported in DXIL"));

@@ -8,7 +8,8 @@ mod vulkan;
 mod warnings;
 
 pub use arguments::{Action, Arguments, Files};
-use hachure::dxil::{self, RootSignatureVersion};
+pub use direct3d::is_directory;
+use hachure::dxil::{self, Database, RootSignatureVersion};
 use hachure::{Compiler, Diagnostic, Error, Includer, Shader, Target};
 use includes::Search;
 
@@ -25,11 +26,13 @@ pub struct Source<'a> {
     pub compiler: Option<&'a Compiler>,
 }
 
-/// What would cost a second run of the back end, and so is made only on request.
+/// What is made only on request. The first two may cost another run of the back end.
 #[derive(Clone, Copy, Default)]
 pub struct Extras {
     pub listing: bool,
     pub reflection: bool,
+    /// With this, debug information stays in the object only if a flag asks for that.
+    pub database: bool,
 }
 
 #[derive(Default)]
@@ -42,6 +45,7 @@ pub struct Outputs {
     pub root_signature: Option<Vec<u8>>,
     /// A `DxcShaderHash`.
     pub hash: Option<Vec<u8>>,
+    pub database: Option<Database>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -101,15 +105,25 @@ impl Arguments {
 
     /// Fills in the outputs that are parts of the container.
     fn take_parts(&self, outputs: &mut Outputs, extras: Extras) {
-        if extras.reflection && outputs.reflection.is_none() {
-            outputs.reflection = Some(outputs.object.clone());
+        if extras.reflection {
+            let whole = outputs.reflection.as_ref().unwrap_or(&outputs.object);
+            outputs.reflection = Some(without_part(whole, b"ILDB").unwrap_or_else(|| whole.clone()));
         }
-        let mut parts = dxil::parts(&outputs.object).unwrap_or_default();
-        outputs.hash = parts.iter().find(|part| part.0 == b"HASH").map(|part| part.1.to_vec());
-        let Some(position) = parts.iter().position(|part| part.0 == b"RTS0") else { return };
-        outputs.root_signature = Some(dxil::assemble(&[parts.remove(position)]));
-        if self.direct3d.strips_root_signature {
-            outputs.object = dxil::assemble(&parts);
+        if extras.database {
+            outputs.database = Database::of(&outputs.object);
+        }
+        for part in dxil::parts(&outputs.object).unwrap_or_default() {
+            match part.0 {
+                b"HASH" => outputs.hash = Some(part.1.to_vec()),
+                b"RTS0" => outputs.root_signature = Some(dxil::assemble(&[part])),
+                _ => {}
+            }
+        }
+        let strips_debug = !self.embeds_debug && (extras.database || self.direct3d.strips_debug);
+        for (name, strips) in [(b"RTS0", self.direct3d.strips_root_signature), (b"ILDB", strips_debug)] {
+            if strips && let Some(stripped) = without_part(&outputs.object, name) {
+                outputs.object = stripped;
+            }
         }
     }
 
@@ -127,6 +141,13 @@ impl Arguments {
             .map_err(|message| Diagnostic::error(name, message))?;
         Ok(Outputs { root_signature: Some(object.clone()), object, ..Outputs::default() })
     }
+}
+
+/// Gives nothing if the `container` has no such part.
+fn without_part(container: &[u8], name: &[u8; 4]) -> Option<Vec<u8>> {
+    let mut parts = dxil::parts(container)?;
+    parts.remove(parts.iter().position(|part| part.0 == name)?);
+    Some(dxil::assemble(&parts))
 }
 
 /// The text of the string literals that `code` consists of.

@@ -2,16 +2,18 @@
 //!
 //! The validator makes these parts again from the module and compares the bytes, so even the order of strings is fixed.
 
+mod database;
 mod hash;
 mod pipeline_state;
 mod runtime_data;
 mod signatures;
 
 use base::Result;
+pub use database::Database;
 
-use crate::Program;
 use crate::emit::Emitted;
 use crate::signature::Side;
+use crate::{Program, llvm};
 
 /// Little-endian fields, one after the other.
 #[derive(Default)]
@@ -48,7 +50,13 @@ pub type Part<'a> = (&'a [u8; 4], &'a [u8]);
 
 const HEADER_SIZE: u32 = 32;
 
-pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[u8]>) -> Result<Vec<u8>> {
+/// `described` is the same module with debug information.
+pub fn write(
+    program: &Program<'_>,
+    emitted: &Emitted,
+    described: Option<&llvm::Module>,
+    root_signature: Option<Vec<u8>>,
+) -> Result<Vec<u8>> {
     let mut parts: Vec<(&[u8; 4], Vec<u8>)> = vec![(b"SFI0", emitted.features.requirements().to_le_bytes().into())];
     if let Some((shader, dependencies)) = program.only_shader().zip(emitted.dependencies.as_ref()) {
         parts.push((b"ISG1", signatures::write(shader, Side::Input)));
@@ -60,12 +68,23 @@ pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[
     } else {
         parts.push((b"RDAT", runtime_data::write(program, emitted)?));
     }
-    parts.extend(root_signature.map(|bytes| (b"RTS0", bytes.to_vec())));
+    parts.extend(root_signature.map(|bytes| (b"RTS0", bytes)));
 
+    let invocation = &program.options.invocation;
+    let headed = |bitcode: &[u8]| with_header(program.kind(), program.options.version.minor(), bitcode);
     let bitcode = emitted.module.to_bitcode();
-    // Tools know a shader by this. The first word says that no source went into it.
-    parts.push((b"HASH", [&[0; 4][..], &hash::md5(&bitcode)].concat()));
-    parts.push((b"DXIL", with_header(program.kind(), program.options.version.minor(), &bitcode)));
+    let described = described.map(llvm::Module::to_bitcode);
+    // Tools know a shader by its hash, before which a word says whether the source went into it.
+    let (has_source, hash) = match &described {
+        Some(described) if invocation.hashes_source => (1u32, hash::md5(described)),
+        _ => (0, hash::md5(&bitcode)),
+    };
+    if let Some(described) = &described {
+        parts.push((b"ILDB", headed(described)));
+        parts.push((b"ILDN", database::name_part(invocation.database.as_deref(), hash)?));
+    }
+    parts.push((b"HASH", [&has_source.to_le_bytes()[..], &hash].concat()));
+    parts.push((b"DXIL", headed(&bitcode)));
     let parts: Vec<Part<'_>> = parts.iter().map(|(name, contents)| (*name, &contents[..])).collect();
     Ok(assemble(&parts))
 }

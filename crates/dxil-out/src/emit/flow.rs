@@ -53,6 +53,7 @@ impl FunctionWriter<'_, '_> {
             if self.current.is_none() {
                 break;
             }
+            self.trace(inst);
             let op = function[inst].op;
             match op {
                 Op::If { .. } | Op::Switch(_) | Op::Loop { .. } | Op::Scope(_) => self.construct(inst)?,
@@ -92,6 +93,7 @@ impl FunctionWriter<'_, '_> {
             _ => {}
         }
         if let Some(construct) = self.constructs.pop() {
+            self.trace(inst);
             self.enter(construct.end);
         }
         Ok(())
@@ -184,6 +186,7 @@ impl FunctionWriter<'_, '_> {
         }
         self.block(continuing)?;
         let Some(latch) = self.current else { return Ok(()) };
+        self.trace(inst);
         for (&phi, &local) in phis.iter().zip(&**locals) {
             let value = self.local_value(local, self.locals[local]);
             self.body.insts[phi].operands.push(value);
@@ -290,6 +293,9 @@ impl FunctionWriter<'_, '_> {
         let phi = self.place(llvm::Op::Phi, ty, &values);
         self.body.insts[phi].blocks = join.edges.iter().map(|&(from, _)| from).collect();
         self.locals[local] = Some(Value::Inst(phi));
+        if let Some(trace) = &mut self.trace {
+            trace.phis[phi] = Some(local);
+        }
         phi
     }
 }

@@ -72,6 +72,10 @@ impl FunctionWriter<'_, '_> {
             }
             (Op::Store, &[ir::Value::Local(local), value]) if self.local_type(local).is_scalar() => {
                 self.locals[local] = Some(self.value(value)?);
+                let is_defined = value
+                    .as_const()
+                    .is_none_or(|it| self.module[it].kind != ir::ConstKind::Undefined);
+                self.note(local, if is_defined { self.locals[local] } else { None });
                 None
             }
             // Only an instruction that is about to be refused still wants one.
@@ -218,6 +222,11 @@ impl FunctionWriter<'_, '_> {
             Some(block) => self.body.blocks[block].push(inst),
             None => self.prologue.push(inst),
         }
+        if let Some(trace) = &mut self.trace
+            && self.current.is_some()
+        {
+            trace.spans[inst] = trace.span;
+        }
         inst
     }
 
@@ -288,6 +297,7 @@ impl FunctionWriter<'_, '_> {
             ir::Value::Local(local) => {
                 let held = self.ty(self.local_type(local));
                 let address = self.allocate(held);
+                self.in_prologue(|this| this.note(local, Some(address)));
                 *self.locals[local].insert(address)
             }
             ir::Value::Parameter(_) => return Err(missing()),

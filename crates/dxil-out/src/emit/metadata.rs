@@ -2,7 +2,7 @@
 
 use ir::{RegisterClass, Stage};
 
-use super::{Dependencies, Entry, Writer};
+use super::{Dependencies, Entry, PRODUCER, Writer};
 use crate::features::Features;
 use crate::llvm::{self, ConstKind, Node, TypeData, Value};
 use crate::pipeline::Shader;
@@ -41,7 +41,7 @@ pub fn write(
     let resources = resources(writer);
     let llvm = &mut writer.llvm;
 
-    let producer = llvm.text_node(concat!("hachure ", env!("CARGO_PKG_VERSION")));
+    let producer = llvm.text_node(PRODUCER);
     let profile = llvm.text_node(profile_name(program.kind()));
     let model = [profile, llvm.word_node(6), llvm.word_node(minor)];
     let headings = [

@@ -1,13 +1,14 @@
 //! Makes the LLVM module of a lowered program. Nothing is decided here: each instruction has its one spelling.
 
 mod calls;
+mod debug;
 mod dependencies;
 mod flow;
 mod instructions;
 mod metadata;
 mod reflection;
 
-use base::{HashMap, Result, SideTable};
+use base::{HashMap, Result, SideTable, SourceMap};
 pub use dependencies::Dependencies;
 use ir::{Global, Scalar, Stage};
 use raise::direct3d::Version;
@@ -18,6 +19,7 @@ use crate::lower::payloads;
 use crate::pipeline::Shader;
 use crate::{Denormals, Program, rules};
 
+const PRODUCER: &str = concat!("hachure ", env!("CARGO_PKG_VERSION"));
 const MINIMUM_PRECISION_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
@@ -56,9 +58,11 @@ struct Writer<'a> {
     operations: HashMap<(&'static str, Option<llvm::Type>), llvm::Function>,
     symbols: HashMap<Global, reflection::Symbol>,
     break_condition: Option<llvm::Variable>,
+    debug: Option<debug::Unit<'a>>,
 }
 
-pub fn emit(program: &Program<'_>) -> Result<Emitted> {
+/// With `sources`, the module also describes them to a debugger.
+pub fn emit(program: &Program<'_>, sources: Option<&SourceMap>) -> Result<Emitted> {
     let options = program.options;
     let is_native = program.shaders.iter().any(|shader| shader.has_narrow_types);
     let mut writer = Writer {
@@ -68,6 +72,7 @@ pub fn emit(program: &Program<'_>) -> Result<Emitted> {
         operations: HashMap::default(),
         symbols: HashMap::default(),
         break_condition: None,
+        debug: sources.map(debug::Unit::new),
     };
     writer.llvm.data_layout = if is_native { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT };
     let annotations = reflection::declare_resources(&mut writer);
@@ -89,6 +94,9 @@ pub fn emit(program: &Program<'_>) -> Result<Emitted> {
     let dependencies = program
         .only_shader()
         .map(|shader| Dependencies::of(shader, features.contains(Features::VIEW_ID)));
+    if let Some(unit) = writer.debug.take() {
+        unit.finish(&mut writer.llvm, &options.invocation);
+    }
     metadata::write(&mut writer, &entries, features, dependencies.as_ref(), annotations);
     Ok(Emitted { module: writer.llvm, features, entries, dependencies })
 }
@@ -118,7 +126,7 @@ impl Writer<'_> {
         }
         let patch = shader.patch.iter().map(|module| (module, format!("{name}.patch")));
         for (module, name) in patch.chain([(&shader.main, name.to_string())]) {
-            let body = FunctionWriter::new(self, module, &mut entry).write()?;
+            let (body, trace) = FunctionWriter::new(self, module, &mut entry).write()?;
             entry.features |= Features::of_types(&self.llvm, &body);
             let signature = [self.llvm.void()].into_iter().chain(body.parameters.iter().copied()).collect();
             let function = self
@@ -127,6 +135,9 @@ impl Writer<'_> {
             self.llvm.functions[function].body = Some(body);
             self.llvm.functions[function].attributes = attributes.clone();
             entry.functions.push(function);
+            if let (Some(unit), Some(trace)) = (&mut self.debug, trace) {
+                debug::describe(unit, &mut self.llvm, module, function, &trace);
+            }
         }
         let group_limit = if stage == Stage::Mesh { 28 << 10 } else { 32 << 10 };
         rules::at_most(group_limit, entry.group_memory, "bytes of memory for a workgroup", span)?;
@@ -168,12 +179,14 @@ struct FunctionWriter<'w, 'a> {
     /// The constructs around the current instruction, the innermost last.
     constructs: Vec<flow::Construct>,
     is_precise: bool,
+    trace: Option<debug::Trace>,
 }
 
 impl<'w, 'a> FunctionWriter<'w, 'a> {
     fn new(writer: &'w mut Writer<'a>, module: &'w ir::Module, entry: &'w mut Entry) -> Self {
         let function = &module.functions[module.entry_points[0].function];
         Self {
+            trace: writer.debug.is_some().then(debug::Trace::default),
             writer,
             entry,
             module,
@@ -196,7 +209,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         self.module.entry_points[0].stage
     }
 
-    fn write(mut self) -> Result<llvm::Body> {
+    fn write(mut self) -> Result<(llvm::Body, Option<debug::Trace>)> {
         self.body.insts.reserve(self.function.blocks.values().map(Vec::len).sum());
         for (index, &space) in (0..).zip(payloads::parameters(self.stage())) {
             let Some(global) = payloads::find(self.module, space) else { continue };
@@ -216,7 +229,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         }
         self.write_flow()?;
         self.body.prune_phis();
+        self.note_phis();
         self.body.blocks[self.body.order[0]].splice(0..0, self.prologue);
-        Ok(self.body)
+        Ok((self.body, self.trace))
     }
 }

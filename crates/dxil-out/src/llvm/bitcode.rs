@@ -5,9 +5,10 @@
 use base::{Handle, SideTable};
 
 use super::bitstream::Bitstream;
+use super::debug::{Field, Kind, Location, Note, Piece};
 use super::{
-    Block, Body, Cast, ConstKind, Inst, InstData, Mark, Module, Node, NodeData, Op, TRIPLE, Type, TypeData, Value,
-    signed,
+    Block, Body, Cast, ConstKind, Function, Inst, InstData, Mark, Module, Node, NodeData, Op, TRIPLE, Type, TypeData,
+    Value, signed,
 };
 
 mod block {
@@ -42,6 +43,7 @@ mod record {
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const METADATA_TYPE: u32 = 16;
     pub const NAMELESS_STRUCT: u32 = 18;
     pub const STRUCT_NAME: u32 = 19;
     pub const NAMED_STRUCT: u32 = 20;
@@ -62,8 +64,10 @@ mod record {
     pub const NODE_NAME: u32 = 4;
     pub const DISTINCT_NODE: u32 = 5;
     pub const NODE_KIND: u32 = 6;
+    pub const CALL_LOCATION: u32 = 7;
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
+    pub const EXPRESSION: u32 = 29;
 
     pub const SYMBOL: u32 = 1;
 
@@ -80,7 +84,9 @@ mod record {
     pub const EXTRACT: u32 = 26;
     pub const COMPARE: u32 = 28;
     pub const SELECT: u32 = 29;
+    pub const SAME_LOCATION: u32 = 33;
     pub const CALL: u32 = 34;
+    pub const LOCATION: u32 = 35;
     pub const MODIFY: u32 = 38;
     pub const ELEMENT_POINTER: u32 = 43;
     pub const STORE: u32 = 44;
@@ -92,9 +98,16 @@ const ATTRIBUTES: [&[u64]; 5] = [&[18, 20], &[18, 21], &[18], &[12, 18], &[17, 1
 const ALL_FAST_MATH: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
+/// `DW_OP_bit_piece`.
+const BIT_PIECE: u64 = 0x9d;
 
 fn number(handle: impl Handle) -> u64 {
     handle.index() as u64
+}
+
+/// Metadata counts from 1, wherever there may be none.
+fn optional(node: Option<Node>) -> u64 {
+    node.map_or(0, |node| number(node) + 1)
 }
 
 /// The sign goes to the lowest bit.
@@ -198,6 +211,7 @@ impl Module {
         for data in self.types.items.values() {
             match data {
                 TypeData::Void => out.record(record::VOID, &[]),
+                TypeData::Metadata => out.record(record::METADATA_TYPE, &[]),
                 &TypeData::Integer(bits) => out.record(record::INTEGER, &[bits.into()]),
                 TypeData::Float(16) => out.record(record::HALF, &[]),
                 TypeData::Float(32) => out.record(record::FLOAT, &[]),
@@ -263,7 +277,7 @@ impl Module {
 
     fn write_nodes(&self, out: &mut Bitstream) {
         let outside = Body::default();
-        let id = |item: &Option<Node>| item.map_or(0, |node| number(node) + 1);
+        let id = |&item: &Option<Node>| optional(item);
         for (node, data) in self.nodes.items.iter() {
             match data {
                 NodeData::Text(text) => out.record_with_text(record::TEXT, &[], text),
@@ -274,6 +288,15 @@ impl Module {
                 NodeData::Distinct(items) => {
                     out.record(record::DISTINCT_NODE, &[Some(node)].iter().chain(items).map(id).collect::<Vec<_>>());
                 }
+                NodeData::Description(kind, fields) => write_description(*kind, fields, out),
+                // These start, as a description does, with whether they are distinct from their equals.
+                &NodeData::Call(Location { line, column, scope, call }, _) => {
+                    out.record(record::CALL_LOCATION, &[1, line.into(), column.into(), number(scope), optional(call)]);
+                }
+                NodeData::Piece(None) => out.record(record::EXPRESSION, &[0]),
+                &NodeData::Piece(Some(Piece { offset, size })) => {
+                    out.record(record::EXPRESSION, &[0, BIT_PIECE, offset, size]);
+                }
             }
         }
         for (name, nodes) in &self.named_nodes {
@@ -283,12 +306,29 @@ impl Module {
     }
 }
 
+fn write_description(kind: Kind, fields: &[(&str, Field)], out: &mut Bitstream) {
+    let (code, _, order) = kind.row();
+    let is_distinct = kind == Kind::CompileUnit;
+    let mut operands = vec![is_distinct.into()];
+    for name in order.split(' ') {
+        operands.push(match fields.iter().find(|(given, _)| *given == name) {
+            Some(&(_, Field::Number(number))) => number,
+            Some((_, Field::True)) => 1,
+            Some(&(_, Field::Node(node) | Field::Text(node))) => optional(node),
+            None => 0,
+        });
+    }
+    out.record(code, &operands);
+}
+
 struct BodyWriter<'a> {
     module: &'a Module,
     body: &'a Body,
     /// For an instruction without a result, the number that the next result gets.
     ids: SideTable<Inst, u64>,
     blocks: SideTable<Block, u64>,
+    /// For each note, the number of the metadata that wraps its operand.
+    wrappers: SideTable<Inst, u64>,
 }
 
 impl<'a> BodyWriter<'a> {
@@ -299,17 +339,27 @@ impl<'a> BodyWriter<'a> {
             ids[inst] = next;
             next += u64::from(!matches!(module.types[body.insts[inst].ty], TypeData::Void));
         }
-        Self { module, body, ids, blocks: body.block_numbers() }
+        Self { module, body, ids, blocks: body.block_numbers(), wrappers: SideTable::default() }
     }
 
-    fn write(&self, out: &mut Bitstream) {
+    fn write(mut self, out: &mut Bitstream) {
         out.record(record::BLOCK_COUNT, &[self.body.order.len() as u64]);
+        self.wrap_noted_values(out);
+        let mut last_location = None;
         let mut fields = Vec::new();
         let mut marks = Vec::new();
         for (position, inst) in (0..).zip(self.body.walk()) {
             fields.clear();
             let code = self.encode(inst, &mut fields);
             out.record(code, &fields);
+            match self.body.locations[inst] {
+                None => {}
+                location if location == last_location => out.record(record::SAME_LOCATION, &[]),
+                location @ Some(Location { line, column, scope, call }) => {
+                    out.record(record::LOCATION, &[line.into(), column.into(), optional(Some(scope)), optional(call)]);
+                    last_location = location;
+                }
+            }
             marks.extend(
                 self.body.insts[inst]
                     .attachment
@@ -323,6 +373,22 @@ impl<'a> BodyWriter<'a> {
                 }
             });
         }
+    }
+
+    /// A note takes its operand as metadata of the function's own, which is numbered after the module's.
+    fn wrap_noted_values(&mut self, out: &mut Bitstream) {
+        let body = self.body;
+        let notes: Vec<Inst> = body.walk().filter(|&inst| body.insts[inst].op == Op::Note).collect();
+        if notes.is_empty() {
+            return;
+        }
+        out.block(block::METADATA, |out| {
+            for (wrapper, note) in (self.module.node_count() as u64..).zip(notes) {
+                let value = body.insts[note].operands[0];
+                out.record(record::VALUE, &[number(self.module.type_of(body, value)), self.id(value)]);
+                self.wrappers[note] = wrapper;
+            }
+        });
     }
 
     fn id(&self, value: Value) -> u64 {
@@ -343,6 +409,10 @@ impl<'a> BodyWriter<'a> {
         let fast_math =
             || (!is_precise && matches!(module.types[type_at(0)], TypeData::Float(_))).then_some(ALL_FAST_MATH);
         let alignment = |ty| encoded_alignment(module.alignment(ty));
+        let call_of = |callee: Function| {
+            let has_explicit_type = 1 << 15;
+            [0, has_explicit_type, number(module.functions[callee].ty), back(Value::Function(callee))]
+        };
         let mut put = |code, items: &mut dyn Iterator<Item = u64>| {
             fields.extend(items);
             code
@@ -359,10 +429,14 @@ impl<'a> BodyWriter<'a> {
                     .flat_map(|(back, &block)| [zigzag(back.cast_signed()), self.blocks[block]]);
                 put(record::PHI, &mut [number(ty)].into_iter().chain(edges))
             }
-            Op::Call(callee) => {
-                let has_explicit_type = 1 << 15;
-                let head = [0, has_explicit_type, number(module.functions[callee].ty), back(Value::Function(callee))];
-                put(record::CALL, &mut head.into_iter().chain(all))
+            Op::Call(callee) => put(record::CALL, &mut call_of(callee).into_iter().chain(all)),
+            Op::Note => {
+                let Note { callee, offset, variable, piece } = self.body.note(inst);
+                // Metadata counts back from the number of a value too, and so wraps around, at 32 bits.
+                let back_to = |metadata: u64| self.ids[inst].wrapping_sub(metadata) & u64::from(u32::MAX);
+                let head = call_of(callee).into_iter().chain([back_to(self.wrappers[inst])]);
+                let tail = [variable, piece].map(number).map(back_to);
+                put(record::CALL, &mut head.chain(offset.map(back)).chain(tail))
             }
             Op::Alloca => {
                 let held = module.part(ty, 0);

@@ -3,6 +3,7 @@
 use base::{Arena, SideTable};
 use smallvec::SmallVec;
 
+use super::debug::{Location, Note};
 use super::{Function, Node, Type, Value};
 
 base::handle! {
@@ -81,6 +82,8 @@ pub enum Op {
     Switch,
     Return,
     Unreachable,
+    /// Tells a debugger that a variable has this value, or lies at this address. It keeps nothing alive.
+    Note,
 }
 
 pub struct InstData {
@@ -100,11 +103,18 @@ pub struct Body {
     pub blocks: Arena<Block, Vec<Inst>>,
     /// The blocks that count. Only a phi uses a value that comes later in this order.
     pub order: Vec<Block>,
+    /// These two are empty without debug information.
+    pub locations: SideTable<Inst, Option<Location>>,
+    pub notes: SideTable<Inst, Option<Note>>,
 }
 
 impl Body {
     pub fn walk(&self) -> impl Iterator<Item = Inst> {
         self.order.iter().flat_map(|&block| self.blocks[block].iter().copied())
+    }
+
+    pub(super) fn note(&self, inst: Inst) -> Note {
+        self.notes[inst].expect("a note is described before it is written")
     }
 
     /// Where each block stands in the order.

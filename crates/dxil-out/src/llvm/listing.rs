@@ -4,6 +4,7 @@ use std::fmt::{Display, Formatter, Result};
 
 use base::SideTable;
 
+use super::debug::{Field, Kind, Location, Note, Piece};
 use super::{
     AddressSpace, Block, Body, ConstKind, FunctionData, Inst, InstData, Module, Node, NodeData, Op, TRIPLE, Type,
     TypeData, Value, signed,
@@ -42,7 +43,7 @@ impl Display for Module {
             .nodes
             .items
             .iter()
-            .filter(|(_, data)| matches!(data, NodeData::List(_) | NodeData::Distinct(_)));
+            .filter(|(_, data)| !matches!(data, NodeData::Text(_) | NodeData::Value(_)));
         for (number, (node, _)) in all_lists.enumerate() {
             lists[node] = number;
         }
@@ -81,6 +82,11 @@ fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
+fn location(Location { line, column, scope, call }: Location, lists: &SideTable<Node, usize>) -> String {
+    let call = call.map(|call| format!(", inlinedAt: !{}", lists[call])).unwrap_or_default();
+    format!("!DILocation(line: {line}, column: {column}, scope: !{}{call})", lists[scope])
+}
+
 /// Spells what can be seen from within one body.
 struct Scope<'a> {
     module: &'a Module,
@@ -102,6 +108,7 @@ impl<'a> Scope<'a> {
     fn ty(&self, ty: Type) -> String {
         match &self.module.types[ty] {
             TypeData::Void => "void".into(),
+            TypeData::Metadata => "metadata".into(),
             TypeData::Integer(bits) => format!("i{bits}"),
             TypeData::Float(16) => "half".into(),
             TypeData::Float(32) => "float".into(),
@@ -192,9 +199,12 @@ impl<'a> Scope<'a> {
                 if self.module.types[data.ty] != TypeData::Void {
                     write!(f, "%{} = ", self.results[inst])?;
                 }
-                f.write_str(&self.instruction(data))?;
+                f.write_str(&self.instruction(inst, lists))?;
                 if let Some((mark, node)) = data.attachment {
                     write!(f, ", !{} !{}", mark.name(), lists[node])?;
+                }
+                if let Some(place) = self.body.locations[inst] {
+                    write!(f, ", !dbg {}", location(place, lists))?;
                 }
                 writeln!(f)?;
             }
@@ -202,8 +212,8 @@ impl<'a> Scope<'a> {
         writeln!(f, "}}")
     }
 
-    fn instruction(&self, data: &InstData) -> String {
-        let &InstData { op, ty, ref operands, ref blocks, is_precise, .. } = data;
+    fn instruction(&self, inst: Inst, lists: &SideTable<Node, usize>) -> String {
+        let InstData { op, ty, ref operands, ref blocks, is_precise, .. } = self.body.insts[inst];
         let all = self.all_typed(operands);
         let label = |&block: &Block| format!("label %b{}", self.blocks[block]);
         let type_at = |index: usize| self.module.type_of(self.body, operands[index]);
@@ -242,6 +252,12 @@ impl<'a> Scope<'a> {
             }
             Op::Return => "ret void".into(),
             Op::Unreachable => "unreachable".into(),
+            Op::Note => {
+                let Note { callee, offset, variable, piece } = self.body.note(inst);
+                let tail = [variable, piece].map(|node| format!("metadata !{}", lists[node]));
+                let rest = joined(offset.map(|zero| self.typed(zero)).into_iter().chain(tail));
+                format!("call void {}(metadata {all}, {rest})", self.value(Value::Function(callee)))
+            }
         }
     }
 
@@ -261,7 +277,23 @@ impl<'a> Scope<'a> {
             match data {
                 NodeData::List(items) => writeln!(f, "!{own} = !{{{}}}", all(items))?,
                 NodeData::Distinct(items) => writeln!(f, "!{own} = distinct !{{!{own}, {}}}", all(items))?,
-                _ => {}
+                NodeData::Description(kind, fields) => {
+                    let distinct = if *kind == Kind::CompileUnit { "distinct " } else { "" };
+                    let fields = fields.iter().map(|&(name, field)| match field {
+                        Field::Number(number) => format!("{name}: {number}"),
+                        Field::True => format!("{name}: true"),
+                        Field::Node(node) => format!("{name}: {}", all(&[node])),
+                        Field::Text(None) => format!("{name}: \"\""),
+                        Field::Text(Some(text)) => format!("{name}: {}", spell(text).trim_start_matches('!')),
+                    });
+                    writeln!(f, "!{own} = {distinct}!{}({})", kind.row().1, joined(fields))?;
+                }
+                &NodeData::Call(place, _) => writeln!(f, "!{own} = distinct {}", location(place, lists))?,
+                NodeData::Piece(None) => writeln!(f, "!{own} = !DIExpression()")?,
+                NodeData::Piece(Some(Piece { offset, size })) => {
+                    writeln!(f, "!{own} = !DIExpression(DW_OP_bit_piece, {offset}, {size})")?;
+                }
+                NodeData::Text(_) | NodeData::Value(_) => {}
             }
         }
         Ok(())

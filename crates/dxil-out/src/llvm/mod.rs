@@ -3,6 +3,7 @@
 mod bitcode;
 mod bitstream;
 mod code;
+pub mod debug;
 mod listing;
 mod phis;
 
@@ -23,6 +24,7 @@ base::handle! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
     Void,
+    Metadata,
     /// Of so many bits, as is the next.
     Integer(u32),
     Float(u32),
@@ -100,6 +102,11 @@ pub enum NodeData {
     List(Vec<Option<Node>>),
     /// A list whose first item, before these, is the list itself.
     Distinct(Vec<Option<Node>>),
+    Description(debug::Kind, Vec<(&'static str, debug::Field)>),
+    /// An inlined call. The number tells apart those that stood in one place.
+    Call(debug::Location, usize),
+    /// A piece of a variable, or all of it.
+    Piece(Option<debug::Piece>),
 }
 
 /// Gives equal things one handle. A thing comes after those that it is made of.
@@ -274,6 +281,10 @@ impl Module {
             Value::Argument(index) => body.parameters[index as usize],
             Value::Inst(inst) => body.insts[inst].ty,
         }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.items.len()
     }
 
     pub fn value_node(&mut self, value: Value) -> Option<Node> {

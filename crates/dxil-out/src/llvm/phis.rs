@@ -50,7 +50,10 @@ impl Body {
 
     fn remove_unused(&mut self) {
         let mut is_needed = SideTable::<Inst, bool>::with_len(self.insts.len());
-        let mut pending: Vec<Inst> = self.walk().filter(|&inst| !self.is_phi(inst)).collect();
+        let mut pending: Vec<Inst> = self
+            .walk()
+            .filter(|&inst| !matches!(self.insts[inst].op, Op::Phi | Op::Note))
+            .collect();
         while let Some(inst) = pending.pop() {
             for &operand in &self.insts[inst].operands {
                 if let Value::Inst(used) = operand
@@ -61,8 +64,12 @@ impl Body {
                 }
             }
         }
+        let is_unused = |inst: Inst| self.insts[inst].op == Op::Phi && !is_needed[inst];
         for block in self.blocks.values_mut() {
-            block.retain(|&inst| is_needed[inst] || self.insts[inst].op != Op::Phi);
+            block.retain(|&inst| match (self.insts[inst].op, &self.insts[inst].operands[..]) {
+                (Op::Note, &[Value::Inst(noted)]) => !is_unused(noted),
+                _ => !is_unused(inst),
+            });
         }
     }
 }

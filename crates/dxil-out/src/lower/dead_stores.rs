@@ -21,10 +21,26 @@ pub fn remove_dead_stores(module: &mut Module, is_whole: &SideTable<Local, bool>
     let mut finder = Finder::new(function, is_whole);
     finder.block(function.body, &mut Live::with_capacity(finder.count));
     let Finder { is_dead, blocks_with_dead, .. } = finder;
+    let function = &mut module.functions[id];
+    let mut twins = SideTable::default();
     for &block in &blocks_with_dead {
-        module.functions[id].blocks[block].retain(|&inst| !is_dead[inst]);
+        let mut insts = std::mem::take(&mut function.blocks[block]);
+        insts.retain(|&inst| !is_dead[inst] || keep_for_debugger(function, inst, &mut twins));
+        function.blocks[block] = insts;
     }
     !blocks_with_dead.is_empty()
+}
+
+/// Turns a dead `store` to one of the source's variables towards a twin of its local, and says whether it did. Nothing
+/// loads the twin, so the sweep lets the store keep nothing alive.
+fn keep_for_debugger(function: &mut Function, store: Inst, twins: &mut SideTable<Local, Option<Local>>) -> bool {
+    let Value::Local(local) = function.operands(store)[0] else { return false };
+    if function.locals[local].variable.is_none() {
+        return false;
+    }
+    let twin = *twins[local].get_or_insert_with(|| function.locals.push(function.locals[local].clone()));
+    function.operands_mut(store)[0] = twin.into();
+    true
 }
 
 /// What is live where the exits from a construct lead.

@@ -116,7 +116,12 @@ impl Narrower {
 
     fn half_for(&mut self, b: &mut Builder<'_>, local: Local) -> Option<Local> {
         let is_wanted = b.function.locals[local].relaxed && b.pointee(local.into()) == Type::F32;
-        is_wanted.then(|| *self.halves.entry(local).or_insert_with(|| b.local("", HALF)))
+        let add = || {
+            let half = b.local("", HALF);
+            b.describe_part(half, local, &[]);
+            half
+        };
+        is_wanted.then(|| *self.halves.entry(local).or_insert_with(add))
     }
 }
 

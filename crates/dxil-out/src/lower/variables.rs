@@ -110,7 +110,13 @@ impl Flattener {
 
     fn store(&mut self, b: &mut Builder<'_>, path: &mut Path, value: Value) -> Result<()> {
         let ty = b.type_of(value);
+        let is_shown = path
+            .root
+            .as_local()
+            .is_some_and(|local| b.function.locals[local].variable.is_some());
         match value.as_const().map(|constant| &b.module[constant].kind) {
+            // A debugger is to learn that the old value is gone.
+            Some(ConstKind::Undefined) if is_shown && self.is_split(b, path.root) => {}
             Some(ConstKind::Undefined) => return Ok(()),
             Some(ConstKind::Zero) if b.module.types.is_array(ty) && !self.is_split(b, path.root) => {
                 let count = b.module.part_count(ty).unwrap_or(0);
@@ -148,10 +154,13 @@ impl Flattener {
         let mut ty = b.pointee(path.root);
         let mut key = Key::new();
         let mut steps = SmallVec::<[(Value, u32); 4]>::new();
+        // A member of the elements of an array is no one piece of the variable, so a debugger is not told of it.
+        let mut is_one_piece = true;
         for &index in &path.indices {
             let known = b.module.as_u32(index).unwrap_or(0);
             if is_split || b.module.types.as_struct(ty).is_some() {
                 key.push(known);
+                is_one_piece &= steps.is_empty();
             } else {
                 steps.push((index, b.module.part_count(ty).unwrap_or(1)));
             }
@@ -162,6 +171,9 @@ impl Flattener {
             Some(&part) => part,
             None => {
                 let part = self.add_part(b, &key, ty, &steps)?;
+                if let (Value::Local(part), Value::Local(whole), true) = (part, path.root, is_one_piece) {
+                    b.describe_part(part, whole, &key.1);
+                }
                 *self.parts.entry(key).or_insert(part)
             }
         };

@@ -70,17 +70,22 @@ pub const ROWS: &[Setting] = &[
         };
     })
     .one_of(&[("none", ""), ("speed", ""), ("size", "")]),
-    Setting::text("debug", "LEVEL", "What SPIR-V keeps for a debugger [default: none]", |it, value| {
-        it.write.spirv.debug = match value {
-            "lines" => DebugInfo::Lines,
-            "full" => DebugInfo::NonSemantic,
-            _ => DebugInfo::None,
-        };
-    })
+    Setting::text(
+        "debug",
+        "LEVEL",
+        "What SPIR-V and DXIL keep for a debugger [default: none]",
+        |it, value| {
+            it.write.spirv.debug = match value {
+                "lines" => DebugInfo::Lines,
+                "full" => DebugInfo::NonSemantic,
+                _ => DebugInfo::None,
+            };
+        },
+    )
     .one_of(&[
         ("none", "Nothing"),
         ("lines", "Source text and lines"),
-        ("full", "Also NonSemantic.Shader.DebugInfo"),
+        ("full", "Also functions and variables; in SPIR-V, as NonSemantic.Shader.DebugInfo"),
     ]),
     Setting::flag("strip-names", "Leave names out of SPIR-V", |it, on| it.write.spirv.strip_names = on),
     Setting::text(
