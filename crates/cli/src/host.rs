@@ -39,7 +39,17 @@ impl Direct {
 
 impl Includer for Direct {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
-        let found = self.includer.include(name, from, quoting)?;
+        self.include_new(name, from, quoting, &|_| false)
+    }
+
+    fn include_new(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: Quoting,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> io::Result<Option<(String, Vec<u8>)>> {
+        let found = self.includer.include_new(name, from, quoting, is_known)?;
         if let Some((path, _)) = &found {
             sources::note(Path::new(path));
             self.read.push(path.into());

@@ -175,9 +175,9 @@ fn inline_and_optimize(module: &mut Module) -> Result<()> {
             module.functions[id].flags.remove(Flags::DONT_EXPAND);
         }
     }
-    // Inlined and taken apart, the code comes to about so much.
+    // Inlined, the code comes to about so much.
     let count: usize = module.functions.values().map(|function| function.insts.len()).sum();
-    module.functions[module.entry_points[0].function].reserve(3 * count);
+    module.functions[module.entry_points[0].function].reserve(2 * count);
     passes::optimize(module, passes::Goal::Speed)?;
     if module.functions.len() > 1 {
         passes::inline_calls(module, |_, _| true)?;
@@ -193,6 +193,8 @@ fn take_apart(
     signatures: &Signatures,
     options: &Options,
 ) -> Result<ReadMembers> {
+    let function = &mut module.functions[module.entry_points[0].function];
+    function.reserve(2 * function.insts.len());
     let handles = run(module, |module| Handles::create(module, &bindings.registers))?;
     let read_members = run(module, |module| buffers::lower(module, &handles, options.version))?;
     run(module, |module| images::lower(module, &handles, options))?;

@@ -32,6 +32,16 @@ impl FileIncluder {
 
 impl Includer for FileIncluder {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        self.include_new(name, from, quoting, &|_| false)
+    }
+
+    fn include_new(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: Quoting,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> io::Result<Option<(String, Vec<u8>)>> {
         let beside = if quoting == Quoting::Quotes { Path::new(from).parent() } else { None };
         let directories = beside.into_iter().chain(self.directories.iter().map(PathBuf::as_path));
         let with_size = |path: PathBuf| Some((path.metadata().ok().filter(Metadata::is_file)?.len(), path));
@@ -39,8 +49,12 @@ impl Includer for FileIncluder {
             return Ok(None);
         };
         let path = tidy(&found);
-        let bytes = read_expecting(File::open(&path)?, size)?;
         let name = path.to_string_lossy().into_owned();
+        let bytes = if is_known(&name) {
+            Vec::new()
+        } else {
+            read_expecting(File::open(&path)?, size)?
+        };
         self.read.push(path);
         Ok(Some((name, bytes)))
     }
@@ -48,10 +62,10 @@ impl Includer for FileIncluder {
 
 /// Reads a file or a stream to its end, but refuses one that goes on past the most that hachure compiles.
 pub fn read_source(source: impl Read) -> io::Result<Vec<u8>> {
-    read_expecting(source, 0)
+    read_expecting(source, 16 << 10)
 }
 
-/// With the right `size`, one read brings it all.
+/// If `size` is enough, one read brings it all.
 fn read_expecting(mut source: impl Read, size: u64) -> io::Result<Vec<u8>> {
     let limit = base::limits::INPUT_BYTES;
     let mut bytes = vec![0; size.min(limit.max as u64) as usize];

@@ -177,7 +177,17 @@ struct Recording<'a> {
 
 impl Includer for Recording<'_> {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
-        let found = self.includer.include(name, from, quoting)?;
+        self.include_new(name, from, quoting, &|_| false)
+    }
+
+    fn include_new(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: Quoting,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> io::Result<Option<(String, Vec<u8>)>> {
+        let found = self.includer.include_new(name, from, quoting, is_known)?;
         self.answers
             .insert((name.into(), from.into(), quoting), found.as_ref().map(|(name, _)| name.into()));
         Ok(found)

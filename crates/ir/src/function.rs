@@ -169,6 +169,17 @@ impl Function {
         std::mem::replace(self, Self::stand_in())
     }
 
+    /// Moves the instructions and their names to a stand-in. The blocks stay.
+    pub(crate) fn take_instructions(&mut self) -> Self {
+        Self {
+            names: std::mem::take(&mut self.names),
+            insts: std::mem::take(&mut self.insts),
+            spans: std::mem::take(&mut self.spans),
+            operands: std::mem::take(&mut self.operands),
+            ..Self::stand_in()
+        }
+    }
+
     fn stand_in() -> Self {
         Self {
             name: Name::default(),

@@ -8,6 +8,7 @@
 //! * There are no use lists. A pass refills each block through a [`Builder`], see [`Builder::rewrite`].
 
 mod builder;
+mod compact;
 mod constant;
 mod describe;
 pub mod fold;

@@ -139,6 +139,7 @@ pub fn clean_scalars(module: &mut Module) -> Result<()> {
         module.edit(id, |b| {
             dead::sweep(b.module, b.function);
             simplify::simplify(b);
+            b.compact();
             if propagate(b, &|_, _| true, Unrolling::Requested)? >= Change::Simplified {
                 clean(b, Unrolling::Requested)?;
             }
@@ -152,11 +153,15 @@ pub fn clean_scalars(module: &mut Module) -> Result<()> {
 pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
     let mut change = Change::Reshaped;
     let mut may_have_dead = true;
-    for _ in 0..MOST_ROUNDS {
+    for round in 0..MOST_ROUNDS {
         // A forwarded value may be the index that lets a local be split.
         let is_reshaped = flow::tidy(b.function) | split::split(b, &|_, _| true)?;
         if !is_reshaped && change < Change::Reshaped {
             break;
+        }
+        // The first round removes about half of what inlining has left.
+        if round == 1 {
+            b.compact();
         }
         change = propagate(b, &|_, _| true, unrolling)?;
         dead::sweep(b.module, b.function);

@@ -140,6 +140,11 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         self.spent.include(self.sources[id].text.len(), self.includes.depth(), span)?;
+        // A long header mostly includes several times its own length. One large step spares copying the tokens often.
+        let (tokens, length) = (&mut self.output.tokens, self.sources[id].text.len());
+        if tokens.capacity() - tokens.len() < length / 4 {
+            tokens.reserve(length.min(1 << 20));
+        }
         self.includes
             .enter(&mut self.file, OpenFile::new(self.sources, id, self.language));
         Ok(())

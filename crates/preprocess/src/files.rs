@@ -38,6 +38,14 @@ impl Files {
     pub fn new(root: FileId) -> Self {
         Self { root, by_name: HashMap::default(), answers: HashMap::default(), asked: Vec::new() }
     }
+
+    fn named(&self, name: &str, sources: &SourceMap) -> Option<FileId> {
+        if sources[self.root].name == name {
+            Some(self.root)
+        } else {
+            self.by_name.get(name).copied()
+        }
+    }
 }
 
 impl Preprocessor<'_> {
@@ -59,7 +67,8 @@ impl Preprocessor<'_> {
 
     fn ask(&mut self, name: &str, quoting: Quoting, from: FileId) -> Result<Option<FileId>> {
         let path = name.replace("\\\\", "/").replace('\\', "/");
-        match self.includer.include(&path, &self.sources[from].name, quoting) {
+        let is_known = |found: &str| self.files.named(found, self.sources).is_some();
+        match self.includer.include_new(&path, &self.sources[from].name, quoting, &is_known) {
             Ok(Some((name, bytes))) => self.add_file(&name, &bytes).map(Some),
             Ok(None) => Ok(None),
             Err(error) => Err(Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {error}"))),
@@ -67,10 +76,7 @@ impl Preprocessor<'_> {
     }
 
     fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId> {
-        if self.sources[self.files.root].name == name {
-            return Ok(self.files.root);
-        }
-        if let Some(&id) = self.files.by_name.get(name) {
+        if let Some(id) = self.files.named(name, self.sources) {
             return Ok(id);
         }
         let shared = match &self.sharing {

@@ -36,6 +36,19 @@ pub trait Includer {
     /// The file that `name` means in the file `from`: a name that is the same however the file is reached, and its
     /// bytes. `Ok(None)` if there is no such file.
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> std::io::Result<Option<(String, Vec<u8>)>>;
+
+    /// The same, but the bytes may be left out if the file's name `is_known`. Most includes are of files that have
+    /// been read already.
+    #[doc(hidden)]
+    fn include_new(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: Quoting,
+        _is_known: &dyn Fn(&str) -> bool,
+    ) -> std::io::Result<Option<(String, Vec<u8>)>> {
+        self.include(name, from, quoting)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -41,12 +41,22 @@ impl<'a> Search<'a> {
 
 impl Includer for Search<'_> {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        self.include_new(name, from, quoting, &|_| false)
+    }
+
+    fn include_new(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: Quoting,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> io::Result<Option<(String, Vec<u8>)>> {
         match self.open.iter().rposition(|(open, _)| open == from) {
             Some(depth) => self.open.truncate(depth + 1),
             None => self.open.push((from.into(), from.into())),
         }
         for path in self.candidates(name, quoting) {
-            if let Some((found, bytes)) = self.files.include(&path, "", quoting)? {
+            if let Some((found, bytes)) = self.files.include_new(&path, "", quoting, is_known)? {
                 self.open.push((found.clone(), path));
                 return Ok(Some((found, bytes)));
             }

@@ -103,8 +103,9 @@ impl FunctionWriter<'_, '_> {
     ) -> Result<Value> {
         self.admit(operation)?;
         let callee = self.writer.declare(operation, overload);
+        let word = self.writer.scalar(Scalar::U32);
         let llvm = &mut self.writer.llvm;
-        let mut operands = SmallVec::<[Value; 20]>::from_slice(&[llvm.integer(32, opcode)]);
+        let mut operands = SmallVec::<[Value; 20]>::from_slice(&[llvm.number(word, opcode.into())]);
         operands.extend_from_slice(arguments);
         let ty = llvm.part(llvm.functions[callee].ty, 0);
         let is_marked = self.is_precise && matches!(llvm.types[ty], TypeData::Float(_));

@@ -212,7 +212,7 @@ impl FunctionWriter<'_, '_> {
         let data = llvm::InstData {
             op,
             ty,
-            operands: operands.into(),
+            operands: SmallVec::from_slice(operands),
             blocks: SmallVec::new(),
             is_precise: self.is_precise,
             attachment: None,

@@ -256,7 +256,8 @@ fn annotation(llvm: &mut llvm::Module, module: &Module, field: &Field<'_>) -> Op
     while let LayoutData::Array { element, .. } = module.layouts[layout] {
         layout = element;
     }
-    let mut items = vec![llvm.word_node(tag::NAME), llvm.text_node(field.name)];
+    let mut items = Vec::with_capacity(10);
+    items.extend([llvm.word_node(tag::NAME), llvm.text_node(field.name)]);
     if let LayoutData::Matrix { order, .. } = module.layouts[layout] {
         // HLSL's rows are the IR's columns. DXIL numbers row-major 1, and column-major 2.
         let orientation = if order == MatrixOrder::ColumnMajor { 1 } else { 2 };

@@ -7,7 +7,8 @@ pub mod debug;
 mod listing;
 mod phis;
 
-use std::hash::Hash;
+use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Index;
 
 use base::{Arena, Handle, HashMap};
@@ -112,21 +113,27 @@ pub enum NodeData {
 /// Gives equal things one handle. A thing comes after those that it is made of.
 pub struct Table<H, T> {
     items: Arena<H, T>,
-    handles: HashMap<T, H>,
+    /// By the hash of the thing, so that it need not be kept twice. Where that is taken, the next number serves.
+    handles: HashMap<u64, H>,
 }
 
 impl<H, T> Default for Table<H, T> {
     fn default() -> Self {
-        Self { items: Arena::default(), handles: HashMap::default() }
+        Self { items: Arena::default(), handles: HashMap::with_capacity_and_hasher(100, Default::default()) }
     }
 }
 
-impl<H: Handle, T: Clone + Eq + Hash> Table<H, T> {
+impl<H: Handle, T: Eq + Hash> Table<H, T> {
+    #[inline]
     pub fn intern(&mut self, item: T) -> H {
-        *self
-            .handles
-            .entry(item)
-            .or_insert_with_key(|item| self.items.push(item.clone()))
+        let mut key = self.handles.hasher().hash_one(&item);
+        loop {
+            match self.handles.entry(key) {
+                Entry::Occupied(entry) if self.items[*entry.get()] == item => return *entry.get(),
+                Entry::Occupied(_) => key = key.wrapping_add(1),
+                Entry::Vacant(entry) => return *entry.insert(self.items.push(item)),
+            }
+        }
     }
 }
 
@@ -149,6 +156,8 @@ pub struct Module {
     pub functions: Arena<Function, FunctionData>,
     pub nodes: Table<Node, NodeData>,
     pub named_nodes: Vec<(&'static str, Vec<Node>)>,
+    /// Most of metadata is these.
+    word_nodes: HashMap<u32, Node>,
 }
 
 impl Module {
@@ -298,7 +307,12 @@ impl Module {
 
     /// An `i32`.
     pub fn word_node(&mut self, word: u32) -> Option<Node> {
-        self.integer_node(32, word)
+        if let Some(&known) = self.word_nodes.get(&word) {
+            return Some(known);
+        }
+        let node = self.integer_node(32, word)?;
+        self.word_nodes.insert(word, node);
+        Some(node)
     }
 
     pub fn words_node(&mut self, words: &[u32]) -> Option<Node> {

@@ -82,7 +82,7 @@ pub fn find_candidates(file: &Declarations<'_>, sets: &[Overloads], site: &Site<
     }
     // A `using` declaration may have brought one function in by several ways.
     if candidates.len() > 1 {
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity_and_hasher(candidates.len(), Default::default());
         candidates.retain(|candidate| seen.insert(*candidate));
     }
     candidates

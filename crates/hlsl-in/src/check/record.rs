@@ -39,7 +39,8 @@ pub fn declare_struct<'a>(c: &mut Checker<'_, 'a>, record: &'a Struct<'a>, insta
     c.file.records[id].scope = Some(scope);
 
     // Each base is a field without a name, whose members are seen in this struct too.
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(record.bases.len() + members.len());
+    c.file.records[id].ports = Vec::with_capacity(fields.capacity()).into();
     for base in record.bases {
         let ty = resolve_type(c, base)?.ty;
         c.file.require_sized(ty, base.span)?;

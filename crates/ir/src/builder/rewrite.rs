@@ -176,6 +176,16 @@ impl<'b> Builder<'b> {
         }
     }
 
+    /// Forgets the instructions that have been removed, if the function is long enough to gain by that. It renumbers
+    /// the rest, so no [`Inst`] may be held across it.
+    pub fn compact(&mut self) {
+        const SHORTEST: usize = 1000;
+        if self.function.insts.len() >= SHORTEST {
+            self.function.compact();
+            self.replacements.clear();
+        }
+    }
+
     /// What has replaced `value`, or else itself.
     pub fn current_value(&self, value: Value) -> Value {
         value.as_inst().and_then(|inst| self.replacements[inst]).unwrap_or(value)
@@ -184,7 +194,10 @@ impl<'b> Builder<'b> {
     /// From now on, [`Self::enter`] gives the users of `inst` this value instead.
     pub fn replace(&mut self, inst: Inst, value: Value) {
         if value != Value::Inst(inst) {
-            self.replacements.make_room(self.function.insts.len());
+            // What is emitted from here on is seldom replaced in its turn.
+            if self.replacements.is_empty() {
+                self.replacements.make_room(self.function.insts.len());
+            }
             self.replacements[inst] = Some(value);
             if !self.function.names.is_empty()
                 && let Some(name) = self.function.names.remove(&inst)
