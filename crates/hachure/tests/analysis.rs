@@ -84,9 +84,9 @@ fn a_syntax_error_hides_no_other_and_causes_none() {
         "1: expected `;`, found `}`",
         "2: expected an expression, found `;`",
         "3: expected an expression, found `)`",
-        "4: expected `}`, found the end of the file",
         "3: unknown name `two`",
         "3: unknown name `three`",
+        "4: expected `}`, found the end of the file",
         "4: unknown name `four`",
     ];
     assert_eq!(messages("a.hlsl", hlsl), expected);

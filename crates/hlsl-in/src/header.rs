@@ -18,9 +18,8 @@ use crate::syntax::Declaration;
 pub struct Progress<'a> {
     pub file: Declarations<'a>,
     memory: Memory<'a>,
-    /// These are said again in their phase, and so in the order that they would have in one file.
-    parser_warnings: Diagnostics,
-    checker_warnings: Diagnostics,
+    /// These are said again to each shader.
+    warnings: Diagnostics,
 }
 
 impl<'a> Progress<'a> {
@@ -31,50 +30,47 @@ impl<'a> Progress<'a> {
             progress.file.interner = interner;
             return progress;
         }
-        let (memory, parser_warnings, checker_warnings) = Default::default();
-        Self { file: Declarations::new(interner, options), memory, parser_warnings, checker_warnings }
+        Self { file: Declarations::new(interner, options), memory: Memory::default(), warnings: Diagnostics::default() }
     }
 
-    pub fn parse(
+    /// Parses and checks `unit`, and gives its last declaration.
+    pub fn add(
         &mut self,
         unit: Unit,
         arena: &'a Bump,
         stage: Option<ir::Stage>,
         diagnostics: &mut Diagnostics,
-    ) -> Option<&'a [Declaration<'a>]> {
-        diagnostics.repeat(&self.parser_warnings);
-        let count = unit.tokens.len();
-        let declarations = parse::parse(unit, &mut self.memory, arena, &mut self.file, stage, diagnostics);
-        // These can now have the memory of the tokens.
-        self.file.tree.reserve_for(count);
-        self.file.scopes.reserve_for(count);
-        declarations
-    }
-
-    pub fn checker<'c>(&'c mut self, diagnostics: &'c mut Diagnostics) -> Checker<'c, 'a> {
-        diagnostics.repeat(&self.checker_warnings);
-        Checker::new(&mut self.file, diagnostics)
+    ) -> Option<&'a Declaration<'a>> {
+        diagnostics.repeat(&self.warnings);
+        self.file.tree.reserve_for(unit.tokens.len());
+        self.file.scopes.reserve_for(unit.tokens.len());
+        parse::parse(
+            unit,
+            &mut self.memory,
+            arena,
+            &mut self.file,
+            stage,
+            diagnostics,
+            |file, diagnostics, next| {
+                Checker::new(file, diagnostics).check(next);
+            },
+        )
     }
 
     /// Adds `unit`, unless it has an error or the text after it could change its meaning.
     fn add_header(mut self, unit: Unit, arena: &'a Bump) -> Option<Self> {
-        let last = unit.tokens.iter().nth_back(1).map(|token| token.kind);
-        let mut parser_warnings = Diagnostics::default();
-        let mut checker_warnings = Diagnostics::new(self.checker_warnings.is_indexing());
-        let declarations = self.parse(unit, arena, None, &mut parser_warnings)?;
-        let is_whole = last == Some(TokenKind::Punctuation(Punctuation::Semicolon))
-            || declarations.last().is_none_or(ends_with_its_brace);
-        if parser_warnings.has_errors() || !is_whole || self.memory.depends_on_stage {
-            return None;
-        }
-        self.checker(&mut checker_warnings).check(declarations);
-        if checker_warnings.has_errors() {
+        let last_token = unit.tokens.iter().nth_back(1).map(|token| token.kind);
+        let mut warnings = Diagnostics::new(self.warnings.is_indexing());
+        let last = self.add(unit, arena, None, &mut warnings);
+        let is_whole =
+            last_token == Some(TokenKind::Punctuation(Punctuation::Semicolon)) || last.is_none_or(ends_with_its_brace);
+        if warnings.has_errors() || !is_whole || self.memory.depends_on_stage {
             return None;
         }
         self.file.tree.freeze();
         self.file.scopes.freeze();
         self.file.functions.overloads.freeze();
-        Some(Self { parser_warnings, checker_warnings, ..self })
+        Some(Self { warnings, ..self })
     }
 }
 
@@ -123,7 +119,7 @@ impl FrontEnd for Header {
         let lent =
             Lent { earlier: None, options: options.clone().into(), interner, arena: MutBorrow::new(Bump::new()) };
         Self::new(lent, |lent| Progress {
-            checker_warnings: Diagnostics::new(is_indexing),
+            warnings: Diagnostics::new(is_indexing),
             ..Progress::after(None, &lent.interner, &lent.options)
         })
     }

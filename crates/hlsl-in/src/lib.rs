@@ -33,9 +33,10 @@ pub use portable::with_direct3d_registers;
 use preprocess::{Input, Language, Preprocessed};
 pub use vocabulary::signatures;
 
+use crate::check::Checker;
+use crate::declared::Declarations;
 use crate::header::{Header, Progress};
 use crate::program::Program;
-use crate::syntax::Declaration;
 
 /// The entry point to compile. Either part may be left out where the source settles it.
 #[derive(Clone, Copy)]
@@ -78,12 +79,12 @@ pub fn compile(
     if interner.find("operator").is_some() {
         parse::intern_operators(&mut interner);
     }
-    // Each form of the program is freed as soon as the next is made, whose successor can then reuse the memory.
+    // The syntax is freed before lowering, which can then reuse its memory.
     let program = {
         let arena = header::arena_for(&unit);
         let mut progress = Progress::after(start.as_deref(), &interner, options);
-        let declarations = progress.parse(unit, &arena, selection.stage, input.diagnostics)?;
-        check(progress, declarations, selection, input.diagnostics)?
+        progress.add(unit, &arena, selection.stage, input.diagnostics);
+        finish(progress.file, selection, input.diagnostics)?
     };
     if program.is_empty() && !input.diagnostics.is_indexing() {
         let message = "a library needs a function that has a `[shader]` attribute or is exported";
@@ -100,15 +101,9 @@ pub fn compile(
     Some(module)
 }
 
-/// Checks the rest of a file and wraps its entry points, unless there is an error.
-fn check<'a>(
-    mut progress: Progress<'a>,
-    declarations: &'a [Declaration<'a>],
-    selection: Selection<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Option<Program> {
-    let mut checker = progress.checker(diagnostics);
-    checker.check(declarations);
+/// Checks what had to wait for the end of a file and wraps its entry points, unless there is an error.
+fn finish(mut file: Declarations<'_>, selection: Selection<'_>, diagnostics: &mut Diagnostics) -> Option<Program> {
+    let mut checker = Checker::new(&mut file, diagnostics);
     checker.finish(selection.name.unwrap_or("main"));
     if checker.diagnostics.has_errors() {
         return None;
@@ -118,7 +113,6 @@ fn check<'a>(
     if diagnostics.has_errors() {
         return None;
     }
-    let mut file = progress.file;
     // Direct3D's registers are DXC's, which numbers each entry point by itself.
     if !file.options.is_for_direct3d() {
         entry::hold_resources(&mut file);

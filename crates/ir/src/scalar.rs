@@ -144,10 +144,18 @@ impl Scalar {
 }
 
 /// A known scalar: its type, and its bits in that type's width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Number {
     scalar: Scalar,
     bits: u64,
+}
+
+/// Round doubles differ only in their highest bits, which a multiplying hash would leave all in one bucket.
+impl std::hash::Hash for Number {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.bits ^ self.bits >> 32 ^ (self.scalar as u64) << 16);
+    }
 }
 
 impl Number {

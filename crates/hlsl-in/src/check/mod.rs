@@ -84,9 +84,9 @@ impl<'c, 'a> Checker<'c, 'a> {
         Checker { file: self.file, diagnostics: self.diagnostics, scope, body, ..*self }
     }
 
-    /// Checks the next declarations of the file.
-    pub fn check(&mut self, declarations: &'a [Declaration<'a>]) {
-        declaration::check_declarations(self, declarations);
+    /// Checks the next declaration of the file.
+    pub fn check(&mut self, declaration: &'a Declaration<'a>) {
+        declaration::check_declarations(self, std::slice::from_ref(declaration));
     }
 
     /// Checks what had to wait for the end of the file.

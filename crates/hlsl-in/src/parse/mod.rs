@@ -47,7 +47,8 @@ pub struct Memory<'a> {
     pub depends_on_stage: bool,
 }
 
-/// What has a syntax error is left out, and its words are [excused](Declarations::excused).
+/// Hands each declaration to `check` as soon as it is parsed, while its syntax is still in the processor's cache. Gives the
+/// last one. What has a syntax error is left out, and its words are [excused](Declarations::excused).
 pub fn parse<'a>(
     unit: Unit,
     memory: &mut Memory<'a>,
@@ -55,7 +56,8 @@ pub fn parse<'a>(
     file: &mut Declarations<'a>,
     stage: Option<ir::Stage>,
     diagnostics: &mut Diagnostics,
-) -> Option<&'a [Declaration<'a>]> {
+    check: impl Fn(&mut Declarations<'a>, &mut Diagnostics, &'a Declaration<'a>),
+) -> Option<&'a Declaration<'a>> {
     let Declarations { interner, options, rules, .. } = *file;
     let earlier = memory.packing.map(|packing| (0, packing));
     let mut parser = Parser {
@@ -73,15 +75,21 @@ pub fn parse<'a>(
         depth: 0,
         in_angles: false,
     };
-    let declarations = parser.many(|parser| parser.tokens.token().kind == TokenKind::End, parse_declaration);
+    let mut last = None;
+    while parser.tokens.token().kind != TokenKind::End && !parser.diagnostics.is_full() {
+        let parsed = parser.recovering(parse_declaration);
+        file.excused.extend(std::mem::take(&mut parser.excused));
+        if let Some(declaration) = parsed {
+            check(file, &mut parser.diagnostics, last.insert(&*arena.alloc(declaration)));
+        }
+    }
     *diagnostics = parser.diagnostics;
-    file.excused.extend(parser.excused);
     *memory = Memory {
         words: parser.tokens.words,
         packing: parser.packings.last().map(|&(_, packing)| packing),
         depends_on_stage: parser.depends_on_stage,
     };
-    Some(declarations)
+    last
 }
 
 /// Interns the names under which operators are overloaded.
@@ -154,17 +162,26 @@ impl<'a> Parser<'a> {
     fn many<T: Copy>(&mut self, is_end: impl Fn(&Self) -> bool, item: impl Fn(&mut Self) -> Result<T>) -> &'a [T] {
         let mut items = SmallVec::<[T; 4]>::new();
         while !is_end(self) && self.tokens.token().kind != TokenKind::End {
-            let start = self.tokens.at;
-            match item(self) {
-                Ok(item) => items.push(item),
-                Err(error) => {
-                    self.diagnostics.push(error);
-                    self.skip_statement(start);
-                    self.excuse(start..self.tokens.at);
-                }
+            if let Some(item) = self.recovering(&item) {
+                items.push(item);
             }
         }
         self.arena.alloc_slice_copy(&items)
+    }
+
+    /// One item of such a list. One that is wrong is reported and skipped.
+    #[inline(always)]
+    fn recovering<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Option<T> {
+        let start = self.tokens.at;
+        match item(self) {
+            Ok(item) => Some(item),
+            Err(error) => {
+                self.diagnostics.push(error);
+                self.skip_statement(start);
+                self.excuse(start..self.tokens.at);
+                None
+            }
+        }
     }
 
     /// `{`, items in a scope of their own, and `}`.
