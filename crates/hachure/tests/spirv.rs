@@ -436,6 +436,48 @@ fn a_directed_rounding_is_not_dropped() {
 }
 
 #[test]
+fn an_infinity_has_no_fraction() {
+    let source = r#"OpCapability Shader %glsl = OpExtInstImport "GLSL.std.450"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %out
+        OpExecutionMode %main OriginUpperLeft OpDecorate %out Location 0
+        %void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %parts = OpTypeStruct %float %float
+        %output = OpTypePointer Output %float %out = OpVariable %output Output %number = OpConstant %float NUMBER
+        %main = OpFunction %void None %signature %entry = OpLabel
+        %both = OpExtInst %parts %glsl ModfStruct %number %fraction = OpCompositeExtract %float %both 0
+        OpStore %out %fraction OpReturn OpFunctionEnd"#;
+    let mut optimized = Options::default();
+    optimized.optimization = Optimization::Speed;
+    for (number, fraction) in [("0x1p+128", "0.0"), ("-2.25", "-0.25")] {
+        let code = text(&shader("a.spvasm", source.replace("NUMBER", number).as_bytes()), "ir", &optimized);
+        assert!(code.contains(&format!("store g0 {fraction}:f32")), "{code}");
+    }
+}
+
+#[test]
+fn a_texel_is_not_extended_the_wrong_way() {
+    let source = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %out %picture
+        OpExecutionMode %main OriginUpperLeft
+        OpDecorate %out Location 0 OpDecorate %picture DescriptorSet 0 OpDecorate %picture Binding 0
+        %void = OpTypeVoid %signature = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %place = OpTypeVector %uint 2 %texel = OpTypeVector %uint 4 %corner = OpConstantNull %place
+        %image = OpTypeImage %uint 2D 0 0 0 2 FORMAT %handle = OpTypePointer UniformConstant %image
+        %output = OpTypePointer Output %texel
+        %picture = OpVariable %handle UniformConstant %out = OpVariable %output Output
+        %main = OpFunction %void None %signature %entry = OpLabel
+        %loaded = OpLoad %image %picture %read = OpImageRead %texel %loaded %corner EXTENSION
+        OpStore %out %read OpReturn OpFunctionEnd"#;
+    let with = |format: &str, extension: &str| source.replace("FORMAT", format).replace("EXTENSION", extension);
+    let message = refusal("a.spvasm", &with("Rgba8i", "SignExtend"), "msl", &Options::default());
+    assert!(message.contains("against the sign"), "{message}");
+    for harmless in [with("Rgba8ui", "ZeroExtend"), with("Rgba32i", "SignExtend")] {
+        assert!(text(&shader("a.spvasm", harmless.as_bytes()), "msl", &Options::default()).contains(".read("));
+    }
+}
+
+#[test]
 fn an_invariant_block_of_built_ins_has_invariant_members() {
     let source = r#"OpCapability Shader
         OpMemoryModel Logical GLSL450

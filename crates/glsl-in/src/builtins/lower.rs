@@ -340,12 +340,7 @@ fn frexp(l: &mut Lowerer<'_>, arguments: &[Expr]) -> Result<Value> {
 
 fn modf(l: &mut Lowerer<'_>, arguments: &[Expr], ty: Type) -> Result<Value> {
     let value = l.value(arguments[0])?;
-    let whole = l.b.op(Op::Trunc, &[value]);
-    // An infinity has no fraction, though the difference would be NaN.
-    let is_whole = l.b.op(Op::Equal, &[value, whole]);
-    let difference = l.b.op(Op::Sub, &[value, whole]);
-    let zero = l.b.zero(l.b.type_of(value));
-    let fraction = l.b.op(Op::Select, &[is_whole, zero, difference]);
+    let [fraction, whole] = l.b.fraction_and_whole(value);
     l.assign(arguments[1], whole, ty)?;
     Ok(fraction)
 }

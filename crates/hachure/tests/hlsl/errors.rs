@@ -64,6 +64,7 @@ fn wrong_declarations_are_refused() {
         ("int f(int n) { return f(n); } int main() : SV_Target { return f(1); }", "cannot recurse"),
         ("int f(); int main() : SV_Target { return f(); }", "never defined"),
         ("void main(float x) {}", "`x` needs a semantic"),
+        ("void main(float x : A4294967296) {}", "does not fit 32 bits"),
         ("void main(float x : A, float y : a0) {}", "repeats the semantic"),
         ("float main() : SV_Traget { return 0; }", "did you mean `SV_Target`?"),
         ("void main(uint i : SV_GroupIndex) {}", "cannot be an input of a fragment shader"),

@@ -166,7 +166,9 @@ impl Wrapper<'_, '_, '_> {
     fn leaf(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
         let own = port.clone();
         let slots = self.slots(ty, &own)?;
-        let (mut semantic, index) = semantics::split(&own.io.semantic);
+        let Some((mut semantic, index)) = semantics::split(&own.io.semantic) else {
+            return error(own.span, format!("the index of `{}` does not fit 32 bits", own.io.semantic));
+        };
         if !semantic.is_empty() {
             port.io.semantic = format!("{semantic}{}", index.saturating_add(slots)).into();
         }

@@ -227,6 +227,16 @@ impl Builder<'_> {
         self.op(Op::Select, &[condition, accept, reject])
     }
 
+    /// The fraction and the whole part of `value`, as C's `modf` gives them.
+    pub fn fraction_and_whole(&mut self, value: Value) -> [Value; 2] {
+        let whole = self.op(Op::Trunc, &[value]);
+        // An infinity has no fraction, though the difference would be NaN.
+        let is_whole = self.op(Op::Equal, &[value, whole]);
+        let difference = self.op(Op::Sub, &[value, whole]);
+        let zero = self.zero(self.type_of(value));
+        [self.select(is_whole, zero, difference), whole]
+    }
+
     /// Whether the integer `value` has any of these `bits`, as the selector of a switch is compared with its cases.
     pub fn equals_any(&mut self, value: Value, bits: impl IntoIterator<Item = u64>) -> Value {
         let scalar = self.type_of(value).scalar().unwrap_or(Scalar::U32);

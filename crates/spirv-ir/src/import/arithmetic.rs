@@ -302,8 +302,11 @@ impl Reader<'_, '_, '_> {
         let [first, second] = match op {
             Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32 => return self.checked(Op::Bitcast, ty, &[value]),
             Glsl::Modf | Glsl::ModfStruct => {
-                let whole = self.inferred(Op::Trunc, &[value])?;
-                [self.inferred(Op::Sub, &[value, whole])?, whole]
+                let own = self.b.type_of(value);
+                if !own.is_float() || own.is_matrix() {
+                    return Err(malformed("the operand of `Modf` has the wrong type"));
+                }
+                self.b.fraction_and_whole(value)
             }
             Glsl::Frexp | Glsl::FrexpStruct => {
                 [self.inferred(Op::Significand, &[value])?, self.inferred(Op::Exponent, &[value])?]

@@ -1,7 +1,7 @@
 //! Image instructions, whose coordinates and texels SPIR-V lets be wider or narrower than the IR does.
 
-use base::Result;
-use ir::{Dim, Flags, ImageMask, ImageOp, ImageOperands, Op, Type, Value};
+use base::{Diagnostic, Result, Span};
+use ir::{Dim, Flags, FormatData, ImageMask, ImageOp, ImageOperands, ImageType, Op, Type, Value};
 use spirv::{ImageOperands as Mask, Op as S};
 
 use super::instruction::Reader;
@@ -13,8 +13,21 @@ fn check_lanes(ty: Type) -> Result<()> {
     if ty.is_scalar() || ty.is_vector() { Ok(()) } else { Err(wrong_lanes()) }
 }
 
-fn wrong_lanes() -> base::Diagnostic {
+fn wrong_lanes() -> Diagnostic {
     malformed("a coordinate or texel has the wrong type")
+}
+
+/// The IR extends a texel as its image's type says, so an operand may say otherwise only where there is nothing to extend.
+fn check_extension(image: ImageType, mask: u32) -> Result<()> {
+    let opposite = if image.scalar.is_signed() { Mask::ZeroExtend } else { Mask::SignExtend };
+    let is_full = |format: &FormatData| format.bits.iter().all(|&bits| u32::from(bits) >= image.scalar.bits());
+    if mask & opposite.0 == 0 || FormatData::of(image.format).is_some_and(is_full) {
+        return Ok(());
+    }
+    Err(Diagnostic::unsupported(
+        Span::NONE,
+        "extending a texel against the sign of its image's type",
+    ))
 }
 
 impl Reader<'_, '_, '_> {
@@ -65,6 +78,9 @@ impl Reader<'_, '_, '_> {
                 }
             }
             _ => {}
+        }
+        if let Some(&mask) = words.first() {
+            check_extension(image, mask)?;
         }
         self.optional_operands(&mut operands, words)?;
         if row.op == ImageOp::Read
@@ -122,7 +138,7 @@ impl Reader<'_, '_, '_> {
                 Mask::NonPrivateTexel => self.b.attributes.flags |= Flags::NON_PRIVATE,
                 Mask::VolatileTexel => self.b.attributes.flags |= Flags::VOLATILE,
                 Mask::Nontemporal => self.b.attributes.flags |= Flags::NONTEMPORAL,
-                // The image's own type says how texels extend.
+                // These say no more than the image's own type, once `check_extension` has passed.
                 Mask::SignExtend | Mask::ZeroExtend => {}
                 _ => return Err(malformed("an image operand is unknown")),
             }
