@@ -6,9 +6,9 @@ use rustix::mm::{Advice, madvise};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// So much of the heap stays in small pages. Clearing one huge page takes as long as faulting these in, and a small
-/// shader needs no more.
-const SMALL_PAGES: usize = 512 << 10;
+/// So much of the heap stays in small pages, for the runs that need no more. Clearing one huge page takes as long as
+/// faulting in one to four times as much, by the machine.
+const SMALL_PAGES: usize = 128 << 10;
 
 /// A little under the largest block that changes glibc's thresholds.
 const ROOM: usize = 30 << 20;

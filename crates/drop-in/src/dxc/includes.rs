@@ -28,6 +28,8 @@ impl<'a> Search<'a> {
         if Path::new(&name).is_absolute() {
             return vec![name];
         }
+        // Nested headers mostly lie side by side.
+        directories.dedup_by_key(|directory| directory.as_os_str());
         let mut candidates = Vec::new();
         for directory in directories {
             let path = directory.join(&name).to_string_lossy().into_owned();
