@@ -8,8 +8,6 @@ mod depfile;
 mod drop_in;
 mod failure;
 mod files;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
 mod host;
 mod job;
 mod lsp;
@@ -26,8 +24,6 @@ use std::process::ExitCode;
 pub use build::check_manifest;
 
 pub fn main() -> ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::prepare();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let program = arguments.first().and_then(|path| Path::new(path).file_stem());
     let words = arguments.get(1..).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Spares glibc's heap most of its page faults, which would take an eighth of a short run.
+//! Asks for huge pages. With small ones, page faults take a fifth of a short run.
 
 use std::hint::black_box;
 
@@ -13,9 +13,29 @@ const SMALL_PAGES: usize = 128 << 10;
 /// A little under the largest block that changes glibc's thresholds.
 const ROOM: usize = 30 << 20;
 
+/// It runs before Rust's own start-up, since any code that runs sooner is read in small pages.
+#[used]
+#[expect(unsafe_code)]
+#[unsafe(link_section = ".preinit_array")]
+static PREPARE_CODE: extern "C" fn() = prepare_code;
+
+/// Linux reads code from its file in small pages, unless it is told otherwise. Later runs find the huge ones cached.
+#[expect(unsafe_code)]
+extern "C" fn prepare_code() {
+    unsafe extern "C" {
+        static _start: u8;
+        static etext: u8;
+    }
+    // It is too late for the code around the entry point.
+    let (entry, end) = (&raw const _start, &raw const etext);
+    let start = entry.wrapping_add(entry.align_offset(HUGE_PAGE));
+    // SAFETY: this advice changes no contents. A system may refuse it.
+    _ = unsafe { madvise(start.cast_mut().cast(), end.addr().saturating_sub(start.addr()), Advice::LinuxHugepage) };
+}
+
 /// Neither block is ever touched.
 #[expect(unsafe_code)]
-pub fn prepare() {
+pub fn prepare_heap() {
     // glibc hands freed memory back to the system, only to fault it in again, until it has seen a larger block freed.
     drop(black_box(Vec::<u8>::with_capacity(ROOM)));
 
