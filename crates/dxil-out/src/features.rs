@@ -101,12 +101,17 @@ impl Features {
             TypeData::Float(16) | TypeData::Integer(16) => Self::LOW_PRECISION,
             _ => Self::empty(),
         };
+        let mut possible: Self = module.types.handles().map(of_type).collect();
+        possible.set(Self::DOUBLE_EXTENSIONS, possible.contains(Self::DOUBLES));
         let mut features = Self::empty();
         for data in body
             .walk()
             .map(|inst| &body.insts[inst])
             .filter(|data| data.op != llvm::Op::Note)
         {
+            if features == possible {
+                break;
+            }
             let operands = data.operands.iter().map(|&operand| of_type(module.type_of(body, operand)));
             let own = of_type(data.ty) | operands.collect();
             let is_extension = matches!(

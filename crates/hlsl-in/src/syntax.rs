@@ -15,9 +15,18 @@ pub struct Ident {
 /// A name that may be qualified, as in `::outer::Inner<int>::value`.
 #[derive(Clone, Copy, Debug)]
 pub struct Path<'a> {
+    /// The last one.
+    pub name: Ident,
+    /// Nearly every path is a name alone, and stays small for it.
+    pub rest: Option<&'a PathRest<'a>>,
+}
+
+/// What stands around the last name of a [`Path`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PathRest<'a> {
     pub is_global: bool,
     pub qualifiers: &'a [Segment<'a>],
-    pub last: Segment<'a>,
+    pub arguments: Option<&'a [TemplateArgument<'a>]>,
 }
 
 /// One part of a [`Path`]. Empty angle brackets are not the same as none.
@@ -36,7 +45,7 @@ pub enum TemplateArgument<'a> {
 bitflags::bitflags! {
     /// The words before a type. The parser takes any of them anywhere, and the checker refuses what is misplaced.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Modifiers: u64 {
+    pub struct Modifiers: u32 {
         const CONST = 1 << 0;
         const STATIC = 1 << 1;
         const UNIFORM = 1 << 2;
@@ -216,7 +225,7 @@ pub struct Parameter<'a> {
 pub struct Function<'a> {
     pub attributes: &'a [Attribute<'a>],
     pub result: TypeName<'a>,
-    pub name: Path<'a>,
+    pub path: Path<'a>,
     pub parameters: &'a [Parameter<'a>],
     /// Whether it is a method that leaves `this` alone.
     pub is_const: bool,
@@ -350,25 +359,38 @@ pub struct Branch<'a> {
     pub span: Span,
 }
 
-impl Path<'_> {
+impl<'a> Path<'a> {
     /// That of the last name, which is what a message is about.
     pub fn span(&self) -> Span {
-        self.last.name.span
+        self.name.span
+    }
+
+    /// Whether it starts with `::`.
+    pub fn is_global(&self) -> bool {
+        self.rest.is_some_and(|rest| rest.is_global)
+    }
+
+    pub fn qualifiers(&self) -> &'a [Segment<'a>] {
+        self.rest.map_or(&[], |rest| rest.qualifiers)
+    }
+
+    pub fn last(&self) -> Segment<'a> {
+        Segment { name: self.name, arguments: self.rest.and_then(|rest| rest.arguments) }
     }
 
     /// The name, if it has no qualifier and no arguments.
     pub fn as_plain(&self) -> Option<Ident> {
-        (self.is_unqualified() && self.last.arguments.is_none()).then_some(self.last.name)
+        self.rest.is_none().then_some(self.name)
     }
 
     pub fn is_unqualified(&self) -> bool {
-        !self.is_global && self.qualifiers.is_empty()
+        !self.is_global() && self.qualifiers().is_empty()
     }
 }
 
 impl From<Ident> for Path<'_> {
     fn from(name: Ident) -> Self {
-        Self { is_global: false, qualifiers: &[], last: Segment { name, arguments: None } }
+        Self { name, rest: None }
     }
 }
 
@@ -390,6 +412,6 @@ impl<'a> Expr<'a> {
 impl Declarator<'_> {
     /// The declared name, without its qualifiers.
     pub fn ident(&self) -> Option<Ident> {
-        self.name.as_ref().map(|path| path.last.name)
+        self.name.as_ref().map(|path| path.name)
     }
 }

@@ -75,9 +75,18 @@ impl Module {
 
     pub fn number(&mut self, number: impl Into<Number>) -> Const {
         let number = number.into();
-        let Constants { table, numbers, .. } = &mut self.constants;
-        let data = || ConstData { ty: Type::of(number.scalar()), kind: ConstKind::Number(number) };
-        *numbers.entry(number).or_insert_with(|| table.push((data(), None)))
+        match self.constants.numbers.get(&number) {
+            Some(&known) => known,
+            None => self.add_number(number),
+        }
+    }
+
+    #[inline(never)]
+    fn add_number(&mut self, number: Number) -> Const {
+        let data = ConstData { ty: Type::of(number.scalar()), kind: ConstKind::Number(number) };
+        let constant = self.constants.table.push((data, None));
+        self.constants.numbers.insert(number, constant);
+        constant
     }
 
     pub fn composite(&mut self, ty: Type, parts: &[Const]) -> Const {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use base::{Arena, SideTable};
 use smallvec::SmallVec;
 
-use crate::{Block, Function, FunctionId, Global, Op, Value};
+use crate::{Block, Function, FunctionId, Global, Op};
 
 /// It reads as an arena. Every way to change a function forgets what it mentions, so that cannot go stale.
 #[derive(Clone, Debug, Default)]
@@ -26,11 +26,14 @@ pub(crate) struct Mentions {
 impl Mentions {
     fn add(&mut self, function: &Function, block: Block) {
         for &inst in &function[block] {
-            for &operand in function.operands(inst) {
-                if let Value::Global(global) = operand
-                    && self.globals.last() != Some(&global)
-                {
-                    self.globals.push(global);
+            // Few have any, and this way of telling takes no branch.
+            let mut has_global = false;
+            function.visit_operands(inst, |operand, _| has_global |= operand.as_global().is_some());
+            if has_global {
+                for global in function.operands(inst).iter().filter_map(|operand| operand.as_global()) {
+                    if self.globals.last() != Some(&global) {
+                        self.globals.push(global);
+                    }
                 }
             }
             match function[inst].op {

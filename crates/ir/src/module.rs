@@ -292,11 +292,16 @@ impl Module {
             })
     }
 
+    /// The globals that the code of the function `id` mentions, some more than once.
+    pub fn globals_in(&self, id: FunctionId) -> &[Global] {
+        &self.functions.mentions(id).globals
+    }
+
     /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.bound());
         for id in functions {
-            for &global in &self.functions.mentions(id).globals {
+            for &global in self.globals_in(id) {
                 used[global] = true;
             }
         }

@@ -78,7 +78,7 @@ macro_rules! operations {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             pub fn signature(self) -> Signature {
                 use {Domain::*, Signature::*};
                 match self {
@@ -87,7 +87,7 @@ macro_rules! operations {
             }
 
             /// The effect as far as the name tells. [`Module::effect`](crate::Module::effect) knows the rest.
-            #[inline]
+            #[inline(always)]
             pub fn listed_effect(self) -> Effect {
                 match self {
                     $(Op::$op { .. } => Effect::$effect,)*
@@ -357,7 +357,17 @@ operations! {
 }
 
 impl Op {
-    #[inline]
+    /// Whether an operand may be a pointer.
+    #[inline(always)]
+    pub fn may_take_pointer(self) -> bool {
+        match self {
+            Op::NonUniform => true,
+            Op::Extract(_) | Op::Swizzle(_) | Op::Splat | Op::Convert | Op::MatrixMul => false,
+            _ => matches!(self.signature(), Signature::Own(_) | Signature::Variadic),
+        }
+    }
+
+    #[inline(always)]
     pub fn is_exit(self) -> bool {
         matches!(
             self,

@@ -1,7 +1,7 @@
 //! Copies instructions, for inlining and unrolling.
 
 use base::{HashMap, Result, Span, limits};
-use ir::{Block, Builder, Function, Inst, Local, Op, Value};
+use ir::{Block, Builder, Effect, Function, Inst, Local, Op, Value};
 
 use crate::debugging::Frame;
 
@@ -87,7 +87,9 @@ impl<'a> Copier<'a> {
         }
         b.span = self.span(b, span).or(b.span);
         b.attributes = data.attributes;
-        if let Some(&(_, exit)) = self.exits.iter().find(|&&(old, _)| old == data.op) {
+        if data.op.is_exit()
+            && let Some(&(_, exit)) = self.exits.iter().find(|&&(old, _)| old == data.op)
+        {
             if data.op == Op::BreakIf {
                 b.if_then(operands[0], |b| b.exit(exit));
                 return Ok(());
@@ -106,7 +108,9 @@ impl<'a> Copier<'a> {
         if let Some(name) = name {
             b.function.names.insert(copy, name);
         }
-        b.function[copy].op = self.op(b, data.op)?;
+        if matches!(data.op.listed_effect(), Effect::Nest | Effect::Exit) {
+            b.function[copy].op = self.op(b, data.op)?;
+        }
         b.place(copy);
         Ok(())
     }

@@ -19,7 +19,7 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     let is_called: base::HashSet<FunctionId> = module.functions.handles().flat_map(|id| module.callees(id)).collect();
     for (id, function) in module.functions.iter() {
         let is_entry = module.entry_points.iter().any(|entry| entry.function == id) && !is_called.contains(&id);
-        for inst in function.walk() {
+        for inst in function.walk().filter(|&inst| function[inst].op.may_take_pointer()) {
             let op = function[inst].op;
             for (position, &operand) in function.operands(inst).iter().enumerate() {
                 let Some(global) = function.root(operand).as_global() else { continue };

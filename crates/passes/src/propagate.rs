@@ -275,7 +275,12 @@ impl Propagator<'_, '_> {
     #[inline(never)]
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
-            self.change = Change::Reshaped;
+            // What has been dropped may have been all that wrote some local in a loop, which seemed to change.
+            let is_in_cycle = self
+                .joins
+                .iter()
+                .any(|join| matches!(self.b.function[join.construct].op, Op::Loop { .. } | Op::Switch(_)));
+            self.change = self.change.max(if is_in_cycle { Change::Reshaped } else { Change::Simplified });
             return self.visit_all(&insts);
         }
         let op = self.b.function[inst].op;

@@ -30,7 +30,7 @@ pub fn trace_resources(module: &Module, roots: impl IntoIterator<Item = Function
     for id in module.callees_first(roots)?.into_iter().rev() {
         let function = &module.functions[id];
         tracer.parameters = std::mem::take(&mut tracer.arguments[id]);
-        for inst in function.walk() {
+        for inst in function.walk().filter(|&inst| function[inst].op.may_take_pointer()) {
             tracer.visit(function, inst);
         }
     }

@@ -167,9 +167,8 @@ impl Simplifier<'_, '_> {
             .or_else(|| algebra::reduce(b, inst, &operands))
             .or_else(|| self.narrowed(inst));
         match simpler {
-            // A constant, or the parts of a composite, may settle a branch or an index, by way of a local.
+            // A constant may settle a branch or an index.
             Some(value @ Value::Const(_)) => Some((value, Change::Reshaped)),
-            Some(value) if !data.ty.is_scalar() => Some((value, Change::Reshaped)),
             Some(value) => Some((value, Change::Simplified)),
             None => Some((self.earlier_twin(inst)?, Change::Forwarded)),
         }

@@ -77,7 +77,7 @@ impl Uses {
             uses.places.push(Use::default());
         }
         let mut pointers = SideTable::<Inst, Option<Place>>::default();
-        for inst in function.walk() {
+        for inst in function.walk().filter(|&inst| function[inst].op.may_take_pointer()) {
             for (position, &operand) in function.operands(inst).iter().enumerate() {
                 let place = match operand {
                     Value::Local(local) => Place::from_index(local.index()),

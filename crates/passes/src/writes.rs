@@ -63,6 +63,9 @@ impl Writes {
                 self.ranges.insert(inst, start..self.all.len());
                 continue;
             }
+            if !data.op.may_take_pointer() {
+                continue;
+            }
             if matches!(
                 data.op,
                 Op::Store | Op::StoreLanes(_) | Op::Atomic(..) | Op::Call(_) | Op::Raw(_) | Op::Native(_)

@@ -32,11 +32,17 @@ impl Expansion {
         self.pending.is_empty() && self.active.is_empty()
     }
 
+    /// Ends the macros whose replacements have been read, since the next token is about to be.
     #[inline]
-    pub fn pop(&mut self, macros: &mut Macros<'_>) -> Option<Lexeme> {
+    pub fn end_spent(&mut self, macros: &mut Macros<'_>) {
         while let Some((name, _)) = self.active.pop_if(|&mut (_, below)| below >= self.pending.len()) {
             macros.deactivate(name);
         }
+    }
+
+    #[inline]
+    pub fn pop(&mut self, macros: &mut Macros<'_>) -> Option<Lexeme> {
+        self.end_spent(macros);
         let mut lexeme = self.pending.pop()?;
         if lexeme.word().is_some_and(|word| macros.is_active(word)) {
             lexeme.mark = Mark::Painted;
@@ -85,6 +91,10 @@ impl Preprocessor<'_> {
     pub fn expand(&mut self, mut lexeme: Lexeme) -> Lexeme {
         loop {
             let (TokenKind::Word(name), Mark::Plain) = (lexeme.kind, lexeme.mark) else { return lexeme };
+            if let Some(kind) = self.macros.synonym(name) {
+                self.index_macro_use(name, lexeme.span);
+                return Lexeme { kind, ..lexeme };
+            }
             let Some(definition) = self.macros.definition(name, self.interner).cloned() else { return lexeme };
             match definition.form {
                 Form::Computed(computed) => return Lexeme { kind: self.compute(computed, lexeme.span), ..lexeme },

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use base::{Interner, Span, Symbol, word_length};
-use memchr::{memchr, memchr2, memchr3, memrchr2};
+// The searches that choose by the processor ask it first, which in a virtual machine takes longer than they save.
+use memchr::arch::all::memchr::{One, Three, Two};
 
 use crate::{Language, Punctuation, Token, TokenKind};
 
@@ -222,8 +223,8 @@ impl Lexer {
     /// From the start of a line, skips those that cannot start a directive, a comment or a splice.
     fn skip_plain_lines(&mut self) {
         let rest = &self.text.as_bytes()[self.at..];
-        let plain = &rest[..memchr3(b'#', b'/', b'\\', rest).unwrap_or(rest.len())];
-        if let Some(last_ending) = memrchr2(b'\n', b'\r', plain) {
+        let plain = &rest[..Three::new(b'#', b'/', b'\\').find(rest).unwrap_or(rest.len())];
+        if let Some(last_ending) = Two::new(b'\n', b'\r').rfind(plain) {
             self.advance(last_ending + 1);
         }
     }
@@ -231,8 +232,8 @@ impl Lexer {
     pub fn skip_line(&mut self) {
         // Only a comment or a splice can carry a line past its end.
         let rest = &self.text.as_bytes()[self.at..];
-        if let Some(length) = memchr2(b'\n', b'\r', rest)
-            && memchr2(b'/', b'\\', &rest[..length]).is_none()
+        if let Some(length) = Two::new(b'\n', b'\r').find(rest)
+            && Two::new(b'/', b'\\').find(&rest[..length]).is_none()
         {
             self.advance(length);
         }
@@ -360,7 +361,7 @@ impl Lexer {
 
     fn line_comment(&mut self) {
         loop {
-            self.take_until(|rest| memchr3(b'\n', b'\r', b'\\', rest));
+            self.take_until(|rest| Three::new(b'\n', b'\r', b'\\').find(rest));
             if !self.eat(b'\\') {
                 return;
             }
@@ -372,7 +373,7 @@ impl Lexer {
         self.advance(1);
         self.advance(1);
         loop {
-            self.take_until(|rest| memchr(b'*', rest));
+            self.take_until(|rest| One::new(b'*').find(rest));
             if !self.eat(b'*') {
                 self.open_comment = Some(Span::new(start, start + 2));
                 return;
@@ -468,7 +469,7 @@ fn is_simple(byte: &u8) -> bool {
 
 /// Where the line ends, unless it has a backslash.
 fn simple_line_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let end = start + memchr3(b'\n', b'\r', b'\\', &bytes[start..])?;
+    let end = start + Three::new(b'\n', b'\r', b'\\').find(&bytes[start..])?;
     (bytes[end] != b'\\').then_some(end)
 }
 

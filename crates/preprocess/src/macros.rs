@@ -5,8 +5,8 @@ use std::sync::Arc;
 use base::{HashMap, Interner, Name, Result, SideTable, Span, Symbol};
 
 use crate::definition::{Computed, DefinitionParser, Form, Macro};
-use crate::lexer::{Lexeme, Lexer, spell};
-use crate::{Language, Predefined};
+use crate::lexer::{Lexeme, Lexer, Mark, spell};
+use crate::{Language, Predefined, TokenKind};
 
 pub type MacroTable = SideTable<Symbol, Entry>;
 /// How a run's macros differ from those of the prefix that it stands on.
@@ -99,6 +99,15 @@ impl<'a> Macros<'a> {
     pub fn is_plain(&self, name: Symbol) -> bool {
         let entry = &self.table[name];
         entry.is_settled && entry.definition.is_none()
+    }
+
+    /// The token that `name` stands for, if that is a lone one which needs no rescanning, as for most macros.
+    #[inline]
+    pub fn synonym(&self, name: Symbol) -> Option<TokenKind> {
+        let definition = self.table[name].definition.as_ref()?;
+        let (Form::Object, [only]) = (definition.form, &definition.body[..]) else { return None };
+        let is_final = only.lexeme.mark == Mark::Plain && only.lexeme.word().is_none_or(|word| self.is_plain(word));
+        is_final.then_some(only.lexeme.kind)
     }
 
     #[inline]

@@ -83,7 +83,9 @@ impl<'a> Preprocessor<'a> {
             let word = TokenKind::Word(self.interner.intern(name));
             self.run_from(Some(Lexeme::new(word, Span::NONE)));
         }
-        self.output.tokens.split_off(count)
+        let expansion = self.output.tokens.split_off(count);
+        self.output.tokens.shrink_to_fit();
+        expansion
     }
 
     /// Goes on to the end of the file, as if `first` stood before the rest.
@@ -123,6 +125,7 @@ impl<'a> Preprocessor<'a> {
     /// Most text goes straight from the file to the output. This copies it up to something that needs more thought, and
     /// gives the word that it has taken if that is what stopped it.
     fn copy_plain_text(&mut self) -> Option<Lexeme> {
+        self.expansion.end_spent(&mut self.macros);
         if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
             return None;
         }

@@ -1,12 +1,6 @@
 //! Finds pointers, and follows the ways that they take into variables.
 
-use ir::{Builder, Module, Op, Signature, Space, Value};
-
-/// Whether an operand of `op` may be a pointer.
-pub(crate) fn may_take_pointer(op: Op) -> bool {
-    let is_numeric = matches!(op, Op::Extract(_) | Op::Swizzle(_) | Op::Splat | Op::Convert | Op::MatrixMul);
-    op == Op::NonUniform || !is_numeric && matches!(op.signature(), Signature::Own(_) | Signature::Variadic)
-}
+use ir::{Builder, Module, Op, Space, Value};
 
 /// Whether the module has a type of device address.
 pub fn has_addresses(module: &Module) -> bool {

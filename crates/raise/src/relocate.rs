@@ -7,7 +7,6 @@ use ir::{Builder, Global, Inst, Module, Op, Rewrite, Scalar, Space, Type, Value}
 use smallvec::SmallVec;
 
 use super::parts::part_pointer;
-use super::pointers::may_take_pointer;
 use super::{Address, build_parts, each_part, has_addresses};
 
 /// How a value of the type `logical` is kept in memory of the type `ty`.
@@ -86,7 +85,7 @@ pub fn relocate_all(
     }
     for id in module.functions.handles() {
         let mut relocator = Relocator { globals, addresses, places: SideTable::default() };
-        module.edit(id, |b| b.rewrite_only(may_take_pointer, |b, inst| relocator.visit(b, inst)))?;
+        module.edit(id, |b| b.rewrite_only(Op::may_take_pointer, |b, inst| relocator.visit(b, inst)))?;
     }
     Ok(())
 }

@@ -12,8 +12,6 @@
 use base::{HashMap, Result, SideTable};
 use ir::{Access, Const, ConstKind, Function, FunctionId, GlobalData, LocalData, Module, Op, Rewrite, Space, Value};
 
-use crate::pointers::may_take_pointer;
-
 /// A private variable, or a local of that function.
 type Variable = (Option<FunctionId>, Value);
 
@@ -94,7 +92,7 @@ fn note_writes(
     let mut stores_table = false;
     for inst in function.walk() {
         let op = function[inst].op;
-        if matches!(op, Op::Load | Op::Member(_) | Op::Element) || !may_take_pointer(op) && op != Op::Select {
+        if matches!(op, Op::Load | Op::Member(_) | Op::Element) || !op.may_take_pointer() {
             continue;
         }
         let operands = function.operands(inst);

@@ -9,7 +9,6 @@
 use base::{Diagnostic, Result, SideTable};
 use ir::{Atomic, Builder, Global, Inst, Layout, Module, Op, Rewrite, Scalar, Scope, Semantics, Type, Value};
 
-use super::pointers::may_take_pointer;
 use super::{Address, Offset, build_parts, each_part};
 
 /// How one kind of buffer holds words. `buffer` points to one buffer.
@@ -57,7 +56,7 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
             .as_global()
             .is_some_and(|global| stand_ins[global].is_some())
     })?;
-    module.rewrite_only(may_take_pointer, |b, inst| {
+    module.rewrite_only(Op::may_take_pointer, |b, inst| {
         let root = b
             .function
             .operands(inst)

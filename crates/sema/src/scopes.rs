@@ -24,9 +24,10 @@ fn bit(name: Symbol) -> u64 {
 #[derive(Clone)]
 pub struct Scopes<T> {
     scopes: PagedArena<Scope, ScopeData>,
-    names: HashMap<(Scope, Symbol), T>,
-    /// Whether any scope has the name. Those of built-in types and functions seldom are in one.
-    is_defined: SideTable<Symbol, bool>,
+    /// The last definition of each name. It is nearly always the one that is meant, and most names have no other.
+    latest: SideTable<Symbol, Option<(Scope, T)>>,
+    /// Those in the other scopes.
+    earlier: HashMap<(Scope, Symbol), T>,
     /// Where the names are declared. Only a run that serves an editor says.
     places: HashMap<(Scope, Symbol), Span>,
 }
@@ -35,8 +36,8 @@ impl<T> Default for Scopes<T> {
     fn default() -> Self {
         Self {
             scopes: PagedArena::default(),
-            names: HashMap::default(),
-            is_defined: SideTable::default(),
+            latest: SideTable::default(),
+            earlier: HashMap::default(),
             places: HashMap::default(),
         }
     }
@@ -47,14 +48,15 @@ impl<T: Copy> Scopes<T> {
         self.scopes.push(ScopeData { parent, imports: SmallVec::new(), filter: 0 })
     }
 
-    /// Makes room for the names that so many tokens usually declare.
-    pub fn reserve_for(&mut self, tokens: usize) {
-        self.names.reserve(tokens / 16);
+    /// Makes room for what so many `tokens` usually declare, which have so many `spellings`.
+    pub fn reserve_for(&mut self, tokens: usize, spellings: usize) {
+        self.latest.make_room(spellings);
+        self.earlier.reserve(tokens / 32);
     }
 
     /// Whether any scope has `name`.
     pub fn has_anywhere(&self, name: Symbol) -> bool {
-        self.is_defined[name]
+        self.latest[name].is_some()
     }
 
     /// Makes the scopes cheaper to clone.
@@ -79,18 +81,23 @@ impl<T: Copy> Scopes<T> {
 
     /// Binds `name`, and returns what it meant in this very scope before.
     pub fn define(&mut self, scope: Scope, name: Symbol, entity: T) -> Option<T> {
-        self.scopes[scope].filter |= bit(name);
-        self.is_defined[name] = true;
-        self.names.insert((scope, name), entity)
+        let filter = &mut self.scopes[scope].filter;
+        let may_have_it = std::mem::replace(filter, *filter | bit(name)) & bit(name) != 0;
+        let (home, displaced) = self.latest[name].replace((scope, entity))?;
+        if home == scope {
+            return Some(displaced);
+        }
+        self.earlier.insert((home, name), displaced);
+        if may_have_it { self.earlier.remove(&(scope, name)) } else { None }
     }
 
     /// What `name` means in this very scope.
     #[inline]
     pub fn own(&self, scope: Scope, name: Symbol) -> Option<T> {
-        if self.scopes[scope].filter & bit(name) == 0 {
-            None
-        } else {
-            self.names.get(&(scope, name)).copied()
+        match self.latest[name]? {
+            (home, entity) if home == scope => Some(entity),
+            _ if self.scopes[scope].filter & bit(name) == 0 => None,
+            _ => self.earlier.get(&(scope, name)).copied(),
         }
     }
 
@@ -111,18 +118,19 @@ impl<T: Copy> Scopes<T> {
     /// What `name` means where `scope` is the innermost.
     #[inline]
     pub fn find(&self, scope: Scope, name: Symbol) -> Option<T> {
-        if self.is_defined[name] { self.search(scope, name) } else { None }
+        match self.latest[name]? {
+            (home, entity) if home == scope => Some(entity),
+            _ => self.search(scope, name),
+        }
     }
 
     fn search(&self, scope: Scope, name: Symbol) -> Option<T> {
         let mut next = Some(scope);
         while let Some(scope) = next {
-            let data = &self.scopes[scope];
-            if data.filter & bit(name) != 0
-                && let Some(&entity) = self.names.get(&(scope, name))
-            {
+            if let Some(entity) = self.own(scope, name) {
                 return Some(entity);
             }
+            let data = &self.scopes[scope];
             for &import in &data.imports {
                 if let Some(entity) = self.own(import, name) {
                     return Some(entity);
@@ -148,17 +156,19 @@ impl<T: Copy> Scopes<T> {
     pub fn places_in(&self, scope: Scope) -> impl Iterator<Item = (Symbol, Span)> {
         let imports = &self.scopes[scope].imports;
         let inside = self
-            .names
-            .keys()
+            .definitions()
             .filter(move |(home, _)| *home == scope || imports.contains(home));
-        inside.map(|key| (key.1, self.places.get(key).copied().unwrap_or_default()))
+        inside.map(|key| (key.1, self.places.get(&key).copied().unwrap_or_default()))
     }
 
     /// Every name that is seen from `scope`, in no order.
     pub fn visible(&self, scope: Scope) -> impl Iterator<Item = Symbol> {
-        self.names
-            .keys()
-            .map(|&(_, name)| name)
-            .filter(move |&name| self.find(scope, name).is_some())
+        let names = self.latest.iter().map(|(name, _)| name);
+        names.filter(move |&name| self.find(scope, name).is_some())
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = (Scope, Symbol)> {
+        let latest = self.latest.iter().filter_map(|(name, latest)| Some((latest.as_ref()?.0, name)));
+        latest.chain(self.earlier.keys().copied())
     }
 }

@@ -151,10 +151,12 @@ pub enum Direction {
     Reference,
 }
 
+pub type Parameters = SmallVec<[Variable; 4]>;
+
 #[derive(Clone, Debug)]
 pub struct FunctionData {
     pub name: Name,
-    pub parameters: Vec<Variable>,
+    pub parameters: Parameters,
     pub result: Type,
     /// `None` while it is only declared.
     pub body: Option<Vec<Stmt>>,
@@ -191,7 +193,8 @@ impl VariableData {
 }
 
 impl FunctionData {
-    pub fn new(name: impl Into<Name>, parameters: Vec<Variable>, result: Type, span: Span) -> Self {
+    pub fn new(name: impl Into<Name>, parameters: impl Into<Parameters>, result: Type, span: Span) -> Self {
+        let parameters = parameters.into();
         let hint = ir::Flags::empty();
         Self { name: name.into(), parameters, result, body: None, hint, needs_places: false, is_precise: false, span }
     }

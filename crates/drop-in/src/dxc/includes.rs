@@ -12,32 +12,36 @@ pub struct Search<'a> {
     open: Vec<(String, String)>,
 }
 
+/// A path that has been asked for, and the name and the bytes of its file.
+type Found = (String, (String, Vec<u8>));
+
 impl<'a> Search<'a> {
     pub fn new(directories: &'a [String], files: &'a mut dyn Includer) -> Self {
         Self { directories, files, open: Vec::new() }
     }
 
-    fn candidates(&self, name: &str, quoting: Quoting) -> Vec<String> {
-        // Shaders that were written on Windows work elsewhere.
-        let name = if cfg!(windows) { name.to_owned() } else { name.replace('\\', "/") };
+    /// Asks for `name` in each place in turn.
+    fn find(&mut self, name: &str, quoting: Quoting, is_known: &dyn Fn(&str) -> bool) -> io::Result<Option<Found>> {
         let mut directories: Vec<&Path> = Vec::new();
-        if quoting == Quoting::Quotes {
-            directories.extend(self.open.iter().rev().filter_map(|(_, path)| Path::new(path).parent()));
+        if Path::new(name).is_absolute() {
+            directories.push(Path::new(""));
+        } else {
+            if quoting == Quoting::Quotes {
+                directories.extend(self.open.iter().rev().filter_map(|(_, path)| Path::new(path).parent()));
+            }
+            directories.extend(self.directories.iter().map(Path::new));
         }
-        directories.extend(self.directories.iter().map(Path::new));
-        if Path::new(&name).is_absolute() {
-            return vec![name];
-        }
-        // Nested headers mostly lie side by side.
-        directories.dedup_by_key(|directory| directory.as_os_str());
-        let mut candidates = Vec::new();
-        for directory in directories {
-            let path = directory.join(&name).to_string_lossy().into_owned();
-            if !candidates.contains(&path) {
-                candidates.push(path);
+        for (index, directory) in directories.iter().enumerate() {
+            // Nested headers mostly lie side by side.
+            if directories[..index].contains(directory) {
+                continue;
+            }
+            let path = directory.join(name).to_string_lossy().into_owned();
+            if let Some(answer) = self.files.include_new(&path, "", quoting, is_known)? {
+                return Ok(Some((path, answer)));
             }
         }
-        candidates
+        Ok(None)
     }
 }
 
@@ -57,12 +61,10 @@ impl Includer for Search<'_> {
             Some(depth) => self.open.truncate(depth + 1),
             None => self.open.push((from.into(), from.into())),
         }
-        for path in self.candidates(name, quoting) {
-            if let Some((found, bytes)) = self.files.include_new(&path, "", quoting, is_known)? {
-                self.open.push((found.clone(), path));
-                return Ok(Some((found, bytes)));
-            }
-        }
-        Ok(None)
+        // Shaders that were written on Windows work elsewhere.
+        let name = if cfg!(windows) { name.to_owned() } else { name.replace('\\', "/") };
+        let Some((path, (found, bytes))) = self.find(&name, quoting, is_known)? else { return Ok(None) };
+        self.open.push((found.clone(), path));
+        Ok(Some((found, bytes)))
     }
 }

@@ -3,6 +3,7 @@
 //! Values are numbered in one sequence: variables, functions, constants, and then a function's arguments and results.
 
 use base::{Handle, SideTable};
+use smallvec::SmallVec;
 
 use super::bitstream::Bitstream;
 use super::debug::{Field, Kind, Location, Note, Piece};
@@ -284,7 +285,7 @@ impl Module {
                 &NodeData::Value(value) => {
                     out.record(record::VALUE, &[number(self.type_of(&outside, value)), self.id(value)]);
                 }
-                NodeData::List(items) => out.record(record::NODE, &items.iter().map(id).collect::<Vec<_>>()),
+                NodeData::List(items) => out.record(record::NODE, &items.iter().map(id).collect::<SmallVec<[_; 12]>>()),
                 NodeData::Distinct(items) => {
                     out.record(record::DISTINCT_NODE, &[Some(node)].iter().chain(items).map(id).collect::<Vec<_>>());
                 }

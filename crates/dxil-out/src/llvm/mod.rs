@@ -124,6 +124,10 @@ impl<H, T> Default for Table<H, T> {
 }
 
 impl<H: Handle, T: Eq + Hash> Table<H, T> {
+    pub fn handles(&self) -> impl Iterator<Item = H> {
+        self.items.handles()
+    }
+
     #[inline]
     pub fn intern(&mut self, item: T) -> H {
         let mut key = self.handles.hasher().hash_one(&item);
@@ -183,7 +187,7 @@ impl Module {
     }
 
     pub fn has_struct(&self, name: &str) -> bool {
-        self.types.items.handles().any(|ty| self.struct_name(ty) == name)
+        self.types.handles().any(|ty| self.struct_name(ty) == name)
     }
 
     /// `name`, or that with a number after it if some struct has it.

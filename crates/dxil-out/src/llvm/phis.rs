@@ -21,7 +21,7 @@ impl Body {
         let phis: Vec<Inst> = self.walk().filter(|&inst| self.is_phi(inst)).collect();
         if !phis.is_empty() {
             self.bypass_unchanged(&phis);
-            self.remove_unused();
+            self.remove_unused(&phis);
         }
     }
 
@@ -43,32 +43,36 @@ impl Body {
                 bypasses[phi] = Some(first);
             }
         }
+        if bypasses.is_empty() {
+            return;
+        }
         for operand in self.insts.values_mut().flat_map(|data| &mut data.operands) {
             *operand = resolve(&bypasses, *operand);
         }
     }
 
-    fn remove_unused(&mut self) {
-        let mut is_needed = SideTable::<Inst, bool>::with_len(self.insts.len());
-        let mut pending: Vec<Inst> = self
-            .walk()
-            .filter(|&inst| !matches!(self.insts[inst].op, Op::Phi | Op::Note))
-            .collect();
-        while let Some(inst) = pending.pop() {
-            for &operand in &self.insts[inst].operands {
-                if let Value::Inst(used) = operand
-                    && self.is_phi(used)
-                    && !std::mem::replace(&mut is_needed[used], true)
-                {
-                    pending.push(used);
+    fn remove_unused(&mut self, phis: &[Inst]) {
+        let mut is_unused = SideTable::<Inst, bool>::with_len(self.insts.len());
+        for &phi in phis {
+            is_unused[phi] = true;
+        }
+        let mut pending = Vec::new();
+        for user in self.walk().filter(|&inst| !matches!(self.insts[inst].op, Op::Phi | Op::Note)) {
+            pending.push(user);
+            while let Some(inst) = pending.pop() {
+                for &operand in &self.insts[inst].operands {
+                    if let Value::Inst(used) = operand
+                        && std::mem::take(&mut is_unused[used])
+                    {
+                        pending.push(used);
+                    }
                 }
             }
         }
-        let is_unused = |inst: Inst| self.insts[inst].op == Op::Phi && !is_needed[inst];
         for block in self.blocks.values_mut() {
             block.retain(|&inst| match (self.insts[inst].op, &self.insts[inst].operands[..]) {
-                (Op::Note, &[Value::Inst(noted)]) => !is_unused(noted),
-                _ => !is_unused(inst),
+                (Op::Note, &[Value::Inst(noted)]) => !is_unused[noted],
+                _ => !is_unused[inst],
             });
         }
     }

@@ -120,15 +120,17 @@ impl<'a> Finder<'a> {
 
     fn construct(&mut self, construct: Inst, live: &mut Live) {
         let function = self.function;
+        // No exit names one of these.
+        if let Op::If { then, otherwise } = function[construct].op {
+            let mut other = live.clone();
+            self.block(then, live);
+            self.block(otherwise, &mut other);
+            live.union_with(&other);
+            return;
+        }
         self.targets
             .push(Targets { construct, after: live.clone(), continuing: Live::new() });
         match function[construct].op {
-            Op::If { then, otherwise } => {
-                let mut other = live.clone();
-                self.block(then, live);
-                self.block(otherwise, &mut other);
-                live.union_with(&other);
-            }
             Op::Switch(cases) => self.switch(&function.cases[cases], live),
             Op::Loop { body, continuing } => {
                 // Whatever is live at the head is read within one round, so a first one from nothing finds it all.

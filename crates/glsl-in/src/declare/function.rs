@@ -54,7 +54,7 @@ pub fn parse_function(p: &mut Parser<'_, '_>, qualifiers: Qualifiers, result: Ty
         }
         let data = &mut p.cx.program.tree.functions[function];
         ensure!(data.body.is_none(), name.span, "`{}` already has a body", name.text);
-        data.parameters = parameters.clone();
+        data.parameters = parameters[..].into();
         data.span = name.span;
         p.cx.index_function(name, function, earlier);
         p.cx.body = Body::of(function);

@@ -70,7 +70,7 @@ fn call_object(c: &mut Checker<'_, '_>, object: Expr, arguments: syntax::Exprs, 
 
 /// The name may be that of a type, a variable, the user's functions, or an intrinsic, which competes with those.
 pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
-    let ident = path.last.name;
+    let ident = path.name;
     let name = c.text(ident);
     let found = match look_up(c, path)? {
         Some(Entity::Type(declared)) => return construct(c, declared.ty, arguments, span),
@@ -81,7 +81,7 @@ pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs
         }
         _ => None,
     };
-    let explicit = template_arguments(c, &path.last)?;
+    let explicit = template_arguments(c, &path.last())?;
     let arguments = check_arguments(c, arguments)?;
     let sets = if path.is_unqualified() {
         visible_functions(c, ident.symbol, &arguments)
@@ -93,7 +93,7 @@ pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs
     let chosen = choose(c, &candidates, &site)?;
 
     // No intrinsic has the empty name, and none is in a namespace other than `vk`.
-    let intrinsic_name = match path.qualifiers {
+    let intrinsic_name = match path.qualifiers() {
         [] => name,
         _ if is_vulkan(c.interner, path) => &format!("vk::{name}"),
         _ => "",
@@ -133,14 +133,13 @@ fn call_method(
         }
         None => None,
     };
-    let explicit = template_arguments(c, &path.last)?;
+    let explicit = template_arguments(c, &path.last())?;
     let arguments = check_arguments(c, arguments)?;
-    let site =
-        Site { name: c.text(path.last.name), object: Some(object), explicit: &explicit, arguments: &arguments, span };
+    let site = Site { name: c.text(path.name), object: Some(object), explicit: &explicit, arguments: &arguments, span };
     if let Some(overloads) = found {
         let candidates = find_candidates(c.file, &[overloads], &site);
         let function = resolve_call(c, &candidates, &site)?;
-        index::function_use(c, path.last.name, function);
+        index::function_use(c, path.name, function);
         return invoke(c, function, &site);
     }
     match call_intrinsic(c, &site)? {

@@ -17,9 +17,6 @@ type Candidates = SmallVec<[Overload; 4]>;
 /// One name may mean the functions of several scopes, by `using` or by the types of the arguments.
 type Sets = SmallVec<[Overloads; 2]>;
 
-/// Up to so many candidates, trying each is as quick as looking the arguments up.
-const FEW_CANDIDATES: usize = 8;
-
 /// How many candidates an error lists.
 const MOST_LISTED: usize = 8;
 
@@ -68,17 +65,11 @@ pub fn visible_functions(c: &Checker<'_, '_>, name: Symbol, arguments: &[Expr]) 
 /// The members of `sets` that a call may mean, each once. Those that need no conversion have no other rivals.
 pub fn find_candidates(file: &Declarations<'_>, sets: &[Overloads], site: &Site<'_>) -> Candidates {
     let mut candidates = Candidates::new();
-    let count: usize = sets.iter().map(|&set| file.functions.overloads[set].len()).sum();
-    if count > FEW_CANDIDATES && site.explicit.is_empty() {
-        for &set in sets {
-            let types = site.arguments.iter().map(|&argument| file.type_of(argument));
-            candidates.extend_from_slice(file.functions.overloads.taking(set, types));
-        }
-    }
-    if candidates.is_empty() {
-        for &set in sets {
-            candidates.extend_from_slice(&file.functions.overloads[set]);
-        }
+    for &set in sets {
+        let types = site.arguments.iter().map(|&argument| file.type_of(argument));
+        let likeliest = file.functions.overloads.likeliest(set, types);
+        let needs_all = likeliest.is_empty() || !site.explicit.is_empty();
+        candidates.extend_from_slice(if needs_all { &file.functions.overloads[set] } else { likeliest });
     }
     // A `using` declaration may have brought one function in by several ways.
     if candidates.len() > 1 {

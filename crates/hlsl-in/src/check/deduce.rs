@@ -72,7 +72,7 @@ pub fn deduce(
         return;
     }
     // The pattern is itself a template, so its arguments are matched against those that `actual` was made with.
-    let name = file.text(path.last.name);
+    let name = file.text(path.name);
     let value = |number: u32| Argument::Value(number.into());
     let element = Argument::Type(actual.ty.with_shape(Shape::Scalar).into());
     let arguments = match (actual.ty, file.tree.types.as_object(actual.ty)) {
@@ -89,5 +89,5 @@ pub fn deduce(
             .map(|(_, arguments)| arguments.clone())
             .unwrap_or_default(),
     };
-    deduce_all(file, deduction, &path.last, &arguments);
+    deduce_all(file, deduction, &path.last(), &arguments);
 }

@@ -21,7 +21,16 @@ use crate::{attributes, intrinsics, scalars, syntax};
 
 /// Every conversion in the result is explicit. Its own type may still be a literal's.
 pub fn check_expression(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
-    c.descend(1, expr.span, |c| dispatch(c, expr))
+    // The commonest expression of all is spared the rules of paths.
+    match expr.kind {
+        syntax::ExprKind::Word(name)
+            if let Some(Entity::Variable(variable)) = c.file.scopes.find(c.scope, name.symbol) =>
+        {
+            index::name_use(c, None, name);
+            read_variable(c.file, variable, expr.span)
+        }
+        _ => c.descend(1, expr.span, |c| dispatch(c, expr)),
+    }
 }
 
 /// Operands are checked from left to right, so that errors and warnings come in the order of the source.
@@ -31,14 +40,7 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     match &expr.kind {
         &Syntax::Number(number, suffix) => Ok(check_literal(c.file, number, suffix, span)),
         Syntax::String(pieces) => c.file.tree.string(attributes::string(c.interner, pieces), span),
-        &Syntax::Word(name) => match c.file.scopes.find(c.scope, name.symbol) {
-            // The commonest expression of all is spared the rules of paths.
-            Some(Entity::Variable(variable)) => {
-                index::name_use(c, None, name);
-                read_variable(c.file, variable, span)
-            }
-            _ => named_value(c, &name.into(), span),
-        },
+        &Syntax::Word(name) => named_value(c, &name.into(), span),
         Syntax::Path(path) => named_value(c, path, span),
         Syntax::This => read_this(c, span),
         Syntax::Member(object, path) => {
@@ -126,7 +128,7 @@ pub fn read_this(c: &mut Checker<'_, '_>, span: Span) -> Result<Expr> {
 
 /// A variable, a field of `this`, or else something that is built in, which any of the user's names hides.
 pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<Expr> {
-    let name = c.text(path.last.name);
+    let name = c.text(path.name);
     match look_up(c, path)? {
         Some(Entity::Variable(variable)) => read_variable(c.file, variable, span),
         // The field may be one of a base, which `this` is then converted to.
@@ -152,7 +154,7 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
             };
             match value {
                 Some(value) => Ok(c.file.tree.number(value, span)),
-                None => Err(hints::unknown(c, path.last.name, "name")),
+                None => Err(hints::unknown(c, path.name, "name")),
             }
         }
     }

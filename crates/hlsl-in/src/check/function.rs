@@ -1,7 +1,7 @@
 //! Declares functions, and checks their bodies once it is time.
 
 use base::{Diagnostic, Result, Warning};
-use sema::{Direction, Function, FunctionData, Scope, Storage, StructId, Type, Variable, VariableData};
+use sema::{Direction, Function, FunctionData, Parameters, Scope, Storage, StructId, Type, Variable, VariableData};
 
 use super::attribute::ignore_decorations;
 use super::flow::can_finish;
@@ -49,7 +49,7 @@ pub fn check_function<'a>(
     syntax: &'a syntax::Function<'a>,
     owner: Option<StructId>,
 ) -> Result<Function> {
-    let name = syntax.name.last.name;
+    let name = syntax.path.name;
     if c.body.function.is_some() && syntax.body.is_some() {
         return error(name.span, "a function cannot be defined inside another");
     }
@@ -60,7 +60,7 @@ pub fn check_function<'a>(
         c.file.scopes.define(c.scope, name.symbol, Entity::Functions(overloads));
         return Ok(function);
     }
-    let Some(home) = qualifying_scope(c, &syntax.name)? else {
+    let Some(home) = qualifying_scope(c, &syntax.path)? else {
         let function = add_or_define(c, syntax, c.scope, owner);
         if function.is_err() {
             poison(c, Some(name));
@@ -87,11 +87,11 @@ fn add_or_define<'a>(
     home: Scope,
     owner: Option<StructId>,
 ) -> Result<Function> {
-    let name = syntax.name.last.name;
+    let name = syntax.path.name;
     let function = declare_function(c, syntax, owner)?;
     let overloads = overloads_for(c, home, name)?;
     let Some(earlier) = earlier_declaration(c.file, overloads, function, syntax) else {
-        if !syntax.name.is_unqualified() {
+        if !syntax.path.is_unqualified() {
             return error(name.span, format!("no declaration of `{}` has these parameters", c.text(name)));
         }
         c.file
@@ -141,7 +141,7 @@ fn earlier_declaration(
     };
     functions
         .overloads
-        .taking(set, types(function))
+        .likeliest(set, types(function))
         .iter()
         .filter_map(Overload::as_function)
         .find(is_same)
@@ -172,7 +172,7 @@ pub fn declare_function<'a>(
     syntax: &'a syntax::Function<'a>,
     owner: Option<StructId>,
 ) -> Result<Function> {
-    let name = syntax.name.last.name;
+    let name = syntax.path.name;
     let modifiers = syntax.result.modifiers;
     let result = declared_type(c, &syntax.result)?;
     let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::UNIFORM;
@@ -180,7 +180,7 @@ pub fn declare_function<'a>(
         return error(syntax.result.span, "a function cannot have this modifier");
     }
     let owner = if modifiers.contains(Modifiers::STATIC) { None } else { owner };
-    let mut parameters = Vec::with_capacity(syntax.parameters.len() + usize::from(owner.is_some()));
+    let mut parameters = Parameters::new();
     if let Some(owner) = owner {
         let this = VariableData::new("this", Type::Struct(owner), Storage::Parameter(Direction::Reference), name.span);
         parameters.push(c.file.tree.variables.push(this));
@@ -301,7 +301,7 @@ fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a synta
     let falls_off = result != Type::Void && is_whole && can_finish(&c.file.tree, &body);
     c.file.tree.functions[function].body = Some(body);
     if falls_off {
-        let message = format!("`{}` can end without returning a value", c.text(syntax.name.last.name));
+        let message = format!("`{}` can end without returning a value", c.text(syntax.path.name));
         if !c.rules.allows_missing_return && !c.options.allow_missing_return {
             return error(span, message);
         }

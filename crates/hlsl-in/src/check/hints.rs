@@ -65,10 +65,10 @@ pub fn no_member(
 ) -> Diagnostic {
     index::missing_member(c, ty, path.span());
     let file = &*c.file;
-    if file.excused.contains(&path.last.name.symbol) {
+    if file.excused.contains(&path.name.symbol) {
         return Diagnostic::follow_up();
     }
-    let name = file.text(path.last.name);
+    let name = file.text(path.name);
     let error = Diagnostic::error(path.span(), format!("`{}` has no member `{name}`", file.spell(ty)));
     let mut members: Vec<&str> = file.tree.types.fields(ty).iter().map(|field| field.name.as_str()).collect();
     for method in methods {

@@ -72,7 +72,7 @@ pub fn function(c: &mut Checker<'_, '_>, function: Function) {
 /// An instance, if there comes one, will describe it better.
 pub fn function_template(c: &mut Checker<'_, '_>, function: &syntax::Function<'_>) {
     if c.diagnostics.is_indexing() {
-        let name = function.name.last.name;
+        let name = function.path.name;
         let parameter = |it: &syntax::Parameter| it.declarator.ident().map_or("_", |name| c.text(name));
         let parameters: Vec<&str> = function.parameters.iter().map(parameter).collect();
         let detail = format!("template {}({})", c.text(name), parameters.join(", "));

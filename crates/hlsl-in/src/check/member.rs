@@ -71,9 +71,9 @@ pub fn find_member(c: &mut Checker<'_, '_>, ty: Type, path: &Path) -> Result<Opt
     {
         scope = base;
     }
-    let found = c.file.scopes.members(scope, path.last.name.symbol).next();
+    let found = c.file.scopes.members(scope, path.name.symbol).next();
     if !matches!(found, Some(Entity::Functions(_))) {
-        index::name_use(c, Some(scope), path.last.name);
+        index::name_use(c, Some(scope), path.name);
     }
     Ok(found)
 }
@@ -82,7 +82,7 @@ pub fn find_member(c: &mut Checker<'_, '_>, ty: Type, path: &Path) -> Result<Opt
 pub fn check_member(c: &mut Checker<'_, '_>, object: Expr, path: &Path, span: Span) -> Result<Expr> {
     let object = buffer_contents(c.file, object)?;
     let ty = c.type_of(object);
-    let name = c.text(path.last.name);
+    let name = c.text(path.name);
     match find_member(c, ty, path)? {
         Some(Entity::Field(owner, index)) => {
             let object = convert(c, object, Type::Struct(owner))?;

@@ -57,16 +57,16 @@ pub fn open_namespace(c: &mut Checker<'_, '_>, name: Ident) -> Result<Scope> {
 pub fn use_namespace(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
     match look_up(c, path)? {
         Some(Entity::Namespace(scope)) => c.file.scopes.import(c.scope, scope),
-        _ => return error(path.span(), format!("`{}` is not a namespace", c.text(path.last.name))),
+        _ => return error(path.span(), format!("`{}` is not a namespace", c.text(path.name))),
     }
     Ok(())
 }
 
 /// `using space::name;`. Functions join those of that name that are here already.
 pub fn use_name(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
-    match look_up(c, path)?.ok_or_else(|| hints::unknown(c, path.last.name, "name"))? {
+    match look_up(c, path)?.ok_or_else(|| hints::unknown(c, path.name, "name"))? {
         Entity::Functions(used) => {
-            let own = overloads_for(c, c.scope, path.last.name)?;
+            let own = overloads_for(c, c.scope, path.name)?;
             for index in 0..c.file.functions.overloads[used].len() {
                 c.file
                     .functions
@@ -74,13 +74,13 @@ pub fn use_name(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
             }
             Ok(())
         }
-        entity => define(c, path.last.name, entity),
+        entity => define(c, path.name, entity),
     }
 }
 
 /// Whether `path` is qualified by `vk` alone.
 pub fn is_vulkan(interner: &Interner, path: &Path) -> bool {
-    matches!(path.qualifiers, [only] if &interner[only.name.symbol] == "vk")
+    matches!(path.qualifiers(), [only] if &interner[only.name.symbol] == "vk")
 }
 
 /// The scope that the qualifiers of `path` name. `None` if it has none, or only a `vk` that the user never opened.
@@ -91,8 +91,8 @@ pub fn qualifying_scope(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<S
 
 #[inline(never)]
 fn follow_qualifiers(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Scope>> {
-    let mut scope = path.is_global.then_some(c.file.global_scope);
-    for segment in path.qualifiers {
+    let mut scope = path.is_global().then_some(c.file.global_scope);
+    for segment in path.qualifiers() {
         // Before `::`, a variable or a function hides nothing.
         let is_scope = |entity: &Entity| {
             matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Template(_) | Entity::Poisoned)
@@ -119,7 +119,7 @@ fn follow_qualifiers(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Scop
 
 /// What the user has declared as `path`, with a template other than a function's instantiated.
 pub fn look_up(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Entity>> {
-    let name = path.last.name.symbol;
+    let name = path.name.symbol;
     let scope = qualifying_scope(c, path)?;
     let found = match scope {
         Some(scope) => c.file.scopes.members(scope, name).next(),
@@ -129,10 +129,10 @@ pub fn look_up(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Entity>> {
     match (found, scope) {
         // Only a call can tell which of the functions is meant.
         (Some(Entity::Functions(_)), _) | (None, None) => {}
-        (Some(_), _) => index::name_use(c, scope, path.last.name),
+        (Some(_), _) => index::name_use(c, scope, path.name),
         (None, Some(scope)) => index::missing_in_scope(c, scope, path.span()),
     }
-    found.map(|entity| apply_arguments(c, entity, &path.last)).transpose()
+    found.map(|entity| apply_arguments(c, entity, &path.last())).transpose()
 }
 
 /// What `entity` is with the template arguments of `segment`. Those of a function wait for its call.

@@ -133,8 +133,8 @@ impl Reader<'_, '_, '_> {
     }
 
     fn path(&mut self, path: &Path) -> Pattern {
-        let segments = path.qualifiers.iter().chain([&path.last]);
-        Pattern::Path(segments.map(|segment| self.segment(segment)).collect())
+        let segments = path.qualifiers().iter().copied().chain([path.last()]);
+        Pattern::Path(segments.map(|segment| self.segment(&segment)).collect())
     }
 
     fn segment(&mut self, segment: &Segment) -> Pattern {

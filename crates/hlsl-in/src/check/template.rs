@@ -20,11 +20,11 @@ use crate::syntax::{Declaration, Path, Segment, TemplateArgument, TemplateParame
 use crate::{scalars, syntax};
 
 /// The name that a declaration declares: its qualifiers, and its last part.
-fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>], &'a Segment<'a>)> {
-    let split = |path: &'a Path<'a>| (path.qualifiers, &path.last);
+fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>], Segment<'a>)> {
+    let split = |path: &'a Path<'a>| (path.qualifiers(), path.last());
     match *declaration {
-        Declaration::Function(function) => Some(split(&function.name)),
-        Declaration::Variables(it) if let TypeKind::Struct(record) = it.ty.kind => Some((&[], record.name.as_ref()?)),
+        Declaration::Function(function) => Some(split(&function.path)),
+        Declaration::Variables(it) if let TypeKind::Struct(record) = it.ty.kind => Some((&[], record.name?)),
         Declaration::Variables(it) | Declaration::Typedef(it) => it.declarators.first()?.name.as_ref().map(split),
         Declaration::Template(_, inner) => declared_name(inner),
         _ => None,
@@ -76,7 +76,7 @@ pub fn declare_template<'a>(
         return check_declaration(c, declaration, &mut Vec::new());
     }
     if name.arguments.is_some()
-        && let Some(template) = template_named(c, name)
+        && let Some(template) = template_named(c, &name)
     {
         c.file.templates[template].specializations.push(generic);
         return Ok(());
@@ -107,12 +107,14 @@ fn declare_function_template<'a>(
     function: &'a syntax::Function<'a>,
     owner: Option<StructId>,
 ) -> Result<()> {
-    let home = qualifying_scope(c, &function.name)?.unwrap_or(c.scope);
-    let overloads = overloads_for(c, home, function.name.last.name)?;
+    let home = qualifying_scope(c, &function.path)?.unwrap_or(c.scope);
+    let overloads = overloads_for(c, home, function.path.name)?;
     index::function_template(c, function);
     let Some(template) = find_prototype(c, overloads, generic) else {
         let template = c.file.templates.push(TemplateData::new(generic, owner));
-        c.file.functions.overloads.add_template(overloads, template);
+        c.file
+            .functions
+            .add_overload(&c.file.tree, overloads, Overload::Template(template));
         return Ok(());
     };
     let data = &mut c.file.templates[template];
@@ -150,7 +152,7 @@ fn specialize_function<'a>(
     function: &'a syntax::Function<'a>,
     owner: Option<StructId>,
 ) -> Result<()> {
-    let templates: Vec<_> = match look_up(c, &function.name)? {
+    let templates: Vec<_> = match look_up(c, &function.path)? {
         Some(Entity::Functions(overloads)) => c.file.functions.overloads[overloads]
             .iter()
             .filter_map(Overload::as_template)
@@ -158,26 +160,26 @@ fn specialize_function<'a>(
         _ => Vec::new(),
     };
     // A plain method of one instance of a struct, which is no template itself.
-    if templates.is_empty() && !function.name.is_unqualified() {
+    if templates.is_empty() && !function.path.is_unqualified() {
         return check_function(c, function, owner).map(drop);
     }
-    let explicit = template_arguments(c, &function.name.last)?;
+    let explicit = template_arguments(c, &function.path.last())?;
     let types = parameter_types(c, function)?;
     let result = resolve_type(c, &function.result)?.ty;
     for template in templates {
-        if let Ok(instance) = instantiate_function(c, template, &explicit, &types, Some(result), function.name.span())
+        if let Ok(instance) = instantiate_function(c, template, &explicit, &types, Some(result), function.path.span())
             && c.file
                 .functions
                 .declared_parameters(&c.file.tree, instance)
                 .eq(types.iter().copied())
         {
-            index::function_use(c, function.name.last.name, instance);
+            index::function_use(c, function.path.name, instance);
             return redefine(c, instance, function);
         }
     }
     error(
-        function.name.span(),
-        format!("no template `{}` has this specialization", c.text(function.name.last.name)),
+        function.path.span(),
+        format!("no template `{}` has this specialization", c.text(function.path.name)),
     )
 }
 
@@ -350,9 +352,9 @@ fn match_specialization(
 ) -> Option<Scope> {
     let (_, pattern) = declared_name(generic.declaration)?;
     let mut deduction = Deduction::new(generic.parameters);
-    deduce_all(c.file, &mut deduction, pattern, arguments);
+    deduce_all(c.file, &mut deduction, &pattern, arguments);
     let (scope, _) = bind_arguments(c, generic, &deduction.found, span).ok()?;
-    let spelt = template_arguments(&mut instance_checker(c, scope, span).ok()?, pattern).ok()?;
+    let spelt = template_arguments(&mut instance_checker(c, scope, span).ok()?, &pattern).ok()?;
     let (_, spelt) = bind_all(c, primary, &spelt, span).ok()?;
     (spelt == arguments).then_some(scope)
 }

@@ -16,8 +16,8 @@ use crate::declared::objects::{built_in_struct, object_from_arguments};
 use crate::declared::templates::Argument;
 use crate::declared::types::Declared;
 use crate::error::error;
+use crate::objects;
 use crate::syntax::{Dimensions, Enum, Modifiers, Path, Segment, Struct, TypeKind, TypeName, Variables};
-use crate::{objects, scalars};
 
 /// A type that may define a struct or an enumeration on the way.
 pub fn declared_type<'a>(c: &mut Checker<'_, 'a>, name: &'a TypeName<'a>) -> Result<Declared> {
@@ -37,6 +37,16 @@ pub fn declared_type<'a>(c: &mut Checker<'_, 'a>, name: &'a TypeName<'a>) -> Res
 /// A type where none may be defined, as in a cast or a parameter.
 pub fn resolve_type(c: &mut Checker<'_, '_>, name: &TypeName) -> Result<Declared> {
     let declared = match &name.kind {
+        // Most types are these, and need no search.
+        TypeKind::Named(Path { name: word, rest: None })
+            if !c.file.scopes.has_anywhere(word.symbol)
+                && let Some(ty) = c.file.numeric_type(word.symbol) =>
+        {
+            if name.modifiers.is_empty() && name.dimensions.is_empty() {
+                return Ok(ty.into());
+            }
+            ty.into()
+        }
         TypeKind::Named(path) => named_type(c, path)?,
         TypeKind::Unsigned => Type::U32.into(),
         TypeKind::Of(expr) => {
@@ -114,6 +124,7 @@ pub fn declared_order(c: &mut Checker<'_, '_>, name: &TypeName, ty: Type) -> Opt
 }
 
 /// Arrays of `declared`. The last of the `dimensions` is the innermost.
+#[inline]
 pub fn with_dimensions(
     c: &mut Checker<'_, '_>,
     mut declared: Declared,
@@ -141,7 +152,7 @@ fn check_length(c: &mut Checker<'_, '_>, length: &crate::syntax::Expr) -> Result
 
 /// The user's type of that name, or else the built-in one.
 fn named_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Declared> {
-    let name = path.last.name;
+    let name = path.name;
     match look_up(c, path)? {
         Some(Entity::Type(declared)) => return Ok(declared),
         Some(_) if !c.rules.finds_hidden_types => return error(name.span, format!("`{}` is not a type", c.text(name))),
@@ -157,7 +168,7 @@ fn named_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Declared> {
         }
         None => {}
     }
-    let may_be_built_in = path.qualifiers.is_empty() || is_vulkan(c.interner, path);
+    let may_be_built_in = path.qualifiers().is_empty() || is_vulkan(c.interner, path);
     if may_be_built_in && let Some(declared) = built_in_type(c, path)? {
         return Ok(declared);
     }
@@ -166,12 +177,12 @@ fn named_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Declared> {
 
 /// Built-in types are in no scope: they are known by their spelling, and made when they are first named.
 fn built_in_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Declared>> {
-    let name = c.text(path.last.name);
+    let name = c.text(path.name);
     let span = path.span();
-    if let Some(ty) = scalars::named(name, c.options) {
+    if let Some(ty) = c.file.numeric_type(path.name.symbol) {
         return Ok(Some(ty.into()));
     }
-    let arguments = template_arguments(c, &path.last)?;
+    let arguments = template_arguments(c, &path.last())?;
     // `Texture2D<unorm float4>` hands the range of its texel on to the variable.
     let range = match arguments.first() {
         Some(Argument::Type(inner)) => inner.range,

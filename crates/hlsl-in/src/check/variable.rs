@@ -80,7 +80,7 @@ fn declare_variable(
         (None, None) => return error(span, "an `auto` variable needs an initialiser"),
     };
     let Some(path) = &declarator.name else { return Ok(()) };
-    let name = path.last.name;
+    let name = path.name;
 
     // A local is in scope in its own initialiser, where it holds nothing yet, unless the name has another meaning.
     let text = c.file.name(Some(name));
@@ -124,11 +124,11 @@ fn declare_variable(
 /// `static int S::x = 1;` gives a value to a variable that the struct has declared.
 fn define_static_member(c: &mut Checker<'_, '_>, path: &Path, value: Option<Expr>, span: Span) -> Result<()> {
     let Some(Entity::Variable(variable)) = look_up(c, path)? else {
-        return Err(hints::unknown(c, path.last.name, "static member"));
+        return Err(hints::unknown(c, path.name, "static member"));
     };
     let Some(value) = value else { return Ok(()) };
     let Storage::Global(global) = c.file.tree.variables[variable].storage else {
-        return error(span, format!("`{}` cannot be given a value here", c.text(path.last.name)));
+        return error(span, format!("`{}` cannot be given a value here", c.text(path.name)));
     };
     let value = convert(c, value, c.file.tree.variables[variable].ty)?;
     match c.file.evaluate(value) {

@@ -2,6 +2,7 @@
 
 use base::{HashMap, SideTable, Span};
 use sema::{Direction, Expr, Function, FunctionData, Scope, Storage, StructId, Tree, Type, VariableData};
+use smallvec::SmallVec;
 
 use super::Overloads;
 use super::overloads::{Overload, OverloadSets};
@@ -32,9 +33,9 @@ pub struct Functions<'a> {
     pub callables: SideTable<Function, Option<Callable<'a>>>,
     pub overloads: OverloadSets,
     /// The bodies to check after the current declaration, since a method sees the members that follow it.
-    pub pending: Vec<Function>,
+    pub pending: SmallVec<[Function; 4]>,
     /// Those of templates, which wait for the end of the file, since they see what is declared after them.
-    pub instantiated: Vec<Function>,
+    pub instantiated: SmallVec<[Function; 4]>,
     /// Each caller and its callee.
     calls: Vec<(Function, Function)>,
     stream_methods: HashMap<Type, [Function; 2]>,
@@ -76,13 +77,11 @@ impl<'a> Functions<'a> {
     }
 
     pub fn add_overload(&mut self, tree: &Tree, set: Overloads, overload: Overload) {
-        match overload {
-            Overload::Template(template) => self.overloads.add_template(set, template),
-            Overload::Function(function) => {
-                let types = self.declared_parameters(tree, function).collect();
-                self.overloads
-                    .add_function(set, function, types, self.callables[function].as_ref());
-            }
+        for member in self.overloads.add(set, overload, self.is_method(&overload)) {
+            let Overload::Function(function) = self.overloads[set][member] else { continue };
+            let types = self.declared_parameters(tree, function).collect();
+            let defaults = self.callables[function].as_ref().map_or(0, |callable| callable.defaults.len());
+            self.overloads.index_function(set, function, types, defaults);
         }
     }
 

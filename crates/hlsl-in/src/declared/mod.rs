@@ -67,6 +67,8 @@ pub struct Declarations<'a> {
     /// The words that a statement with a syntax error may have meant to declare. None is reported as unknown.
     pub excused: HashSet<Symbol>,
 
+    /// What [`crate::scalars::named`] has said of the names so far.
+    numeric_types: SideTable<Symbol, Option<Type>>,
     pub records: SideTable<StructId, Record>,
     /// By the number in [`sema::Flavor::Named`].
     pub enumerations: Vec<Enumeration>,
@@ -101,6 +103,7 @@ impl<'a> Declarations<'a> {
             global_scope,
             leaked: HashMap::default(),
             excused: HashSet::default(),
+            numeric_types: SideTable::default(),
             records: SideTable::default(),
             enumerations: Vec::new(),
             objects: Objects::default(),

@@ -1,10 +1,11 @@
 //! The sets of functions that share a name, indexed so that a large set is not scanned for each declaration and call.
 
+use std::ops::Range;
+
 use base::{HashMap, PagedArena};
 use sema::{Function, Type};
 use smallvec::SmallVec;
 
-use super::functions::Callable;
 use super::{Overloads, Template};
 use crate::scalars;
 
@@ -25,6 +26,9 @@ impl Overload {
     }
 }
 
+/// In a smaller set, trying each member is as quick as looking the arguments up.
+const FEWEST_INDEXED: usize = 9;
+
 /// The types of some parameters or arguments.
 type Signature = SmallVec<[Type; 4]>;
 
@@ -37,7 +41,7 @@ struct Set {
 #[derive(Clone, Default)]
 pub struct OverloadSets {
     sets: PagedArena<Overloads, Set, 16>,
-    /// The functions of a set that take arguments of just these types. One that has defaults is listed several times.
+    /// The functions of a large set that take arguments of just these types. One that has defaults is listed several times.
     takers: HashMap<(Overloads, Signature), SmallVec<[Overload; 1]>>,
 }
 
@@ -51,19 +55,24 @@ impl OverloadSets {
         self.sets.freeze();
     }
 
-    pub fn add_template(&mut self, set: Overloads, template: Template) {
-        self.sets[set].members.push(Overload::Template(template));
+    /// Gives the positions of the members that must now be shown to [`Self::index_function`].
+    pub fn add(&mut self, set: Overloads, overload: Overload, is_method: bool) -> Range<usize> {
+        let set = &mut self.sets[set];
+        set.members.push(overload);
+        set.has_methods |= is_method;
+        match set.members.len() {
+            ..FEWEST_INDEXED => 0..0,
+            FEWEST_INDEXED => 0..FEWEST_INDEXED,
+            count => count - 1..count,
+        }
     }
 
-    /// Adds a function whose parameters, without `this`, are of these `types`.
-    pub fn add_function(&mut self, set: Overloads, function: Function, types: Signature, callable: Option<&Callable>) {
-        let overload = Overload::Function(function);
-        self.sets[set].members.push(overload);
-        self.sets[set].has_methods |= callable.is_some_and(|callable| callable.owner.is_some());
-        let defaults = callable.map_or(0, |callable| callable.defaults.len());
+    /// Lists a member whose parameters, without `this`, are of these `types`, and so many of which have `defaults`.
+    pub fn index_function(&mut self, set: Overloads, function: Function, types: Signature, defaults: usize) {
         // A call that leaves out very many arguments is rare enough to scan for.
         for count in types.len() - defaults.min(16)..=types.len() {
-            self.takers.entry((set, types[..count].into())).or_default().push(overload);
+            let takers = self.takers.entry((set, types[..count].into())).or_default();
+            takers.push(Overload::Function(function));
         }
     }
 
@@ -72,8 +81,11 @@ impl OverloadSets {
         self.sets[set].has_methods
     }
 
-    /// The functions of `set` that take arguments of these `types` without a conversion.
-    pub fn taking(&self, set: Overloads, types: impl Iterator<Item = Type>) -> &[Overload] {
+    /// Some members of `set`, among which are all the functions that take these `types` without a conversion.
+    pub fn likeliest(&self, set: Overloads, types: impl Iterator<Item = Type>) -> &[Overload] {
+        if self[set].len() < FEWEST_INDEXED {
+            return &self[set];
+        }
         let concrete = types.map(scalars::made_concrete);
         self.takers.get(&(set, concrete.collect())).map_or(&[], |functions| functions)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{Name, Result, Span};
+use base::{Name, Result, Span, Symbol};
 use ir::{MatrixOrder, TexelRange};
 use sema::{Base, Flavor, Scope, Shape, StructId, Tree, Type};
 
@@ -68,6 +68,15 @@ pub struct Port {
 }
 
 impl Declarations<'_> {
+    /// The built-in type called `name` that is neither an object nor a template.
+    #[inline]
+    pub fn numeric_type(&mut self, name: Symbol) -> Option<Type> {
+        if self.numeric_types[name].is_none() {
+            self.numeric_types[name] = Some(scalars::named(&self.interner[name], self.options)?);
+        }
+        self.numeric_types[name]
+    }
+
     /// What kind of object `ty` is, if it is one.
     pub fn kind_of(&self, ty: Type) -> Option<Kind> {
         objects::kind_of(&self.tree.types, ty)

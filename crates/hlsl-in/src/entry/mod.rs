@@ -193,7 +193,7 @@ impl Wrapper<'_, '_, '_> {
         let syntax = source_of(self.c.file, function)?;
         let result = self.c.file.tree.functions[function].result;
         let mut port =
-            read_port(self.c, syntax.attributes, syntax.result.modifiers, syntax.annotations, syntax.name.span())?;
+            read_port(self.c, syntax.attributes, syntax.result.modifiers, syntax.annotations, syntax.path.span())?;
         // These are the function's, and not its result's.
         port.decorations.clear();
         port.order = declared_order(self.c, &syntax.result, result);

@@ -211,7 +211,7 @@ fn parse_function<'a>(
     p: &mut Parser<'a>,
     mut attributes: Vec<Attribute<'a>>,
     mut result: TypeName<'a>,
-    name: Path<'a>,
+    path: Path<'a>,
 ) -> Result<Declaration<'a>> {
     p.tokens.expect(LeftParen)?;
     if p.tokens.is_at(p.tokens.at + 1, RightParen) {
@@ -232,7 +232,7 @@ fn parse_function<'a>(
     Ok(Declaration::Function(p.arena.alloc(Function {
         attributes: p.keep(&attributes),
         result,
-        name,
+        path,
         parameters,
         is_const,
         annotations,
@@ -281,7 +281,7 @@ fn parse_using<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Re
         parse_attributes(p, &mut attributes)?;
         if p.tokens.eat(Equal) {
             let ty = parse_abstract_type(p)?;
-            p.tokens.declare_type(name.last.name);
+            p.tokens.declare_type(name.name);
             let span = name.span();
             let annotations = &Annotations::NONE;
             let alias = Declarator { name: Some(name), dimensions: &[], annotations, initializer: None, span };

@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
 
     /// Items up to the end of a list, going on after one that is wrong.
     fn many<T: Copy>(&mut self, is_end: impl Fn(&Self) -> bool, item: impl Fn(&mut Self) -> Result<T>) -> &'a [T] {
-        let mut items = SmallVec::<[T; 4]>::new();
+        let mut items = SmallVec::<[T; 8]>::new();
         while !is_end(self) && self.tokens.token().kind != TokenKind::End {
             if let Some(item) = self.recovering(&item) {
                 items.push(item);

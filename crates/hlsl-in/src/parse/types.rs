@@ -9,7 +9,8 @@ use super::declaration::parse_declaration;
 use super::expression::{parse_conditional, parse_enclosed};
 use super::{NameKind, OVERLOADABLE, Parser, operator_name};
 use crate::syntax::{
-    Attribute, Dimensions, Enum, Ident, Modifiers, Path, Segment, Struct, TemplateArgument, TypeKind, TypeName,
+    Attribute, Dimensions, Enum, Ident, Modifiers, Path, PathRest, Segment, Struct, TemplateArgument, TypeKind,
+    TypeName,
 };
 
 /// A name that may be qualified and may have template arguments.
@@ -35,7 +36,11 @@ fn parse_long_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
         qualifiers.push(last);
         last = parse_segment(p)?;
     }
-    Ok(Path { is_global, qualifiers: p.keep(&qualifiers), last })
+    if !is_global && qualifiers.is_empty() && last.arguments.is_none() {
+        return Ok(last.name.into());
+    }
+    let rest = PathRest { is_global, qualifiers: p.keep(&qualifiers), arguments: last.arguments };
+    Ok(Path { name: last.name, rest: Some(p.arena.alloc(rest)) })
 }
 
 /// A method may be a template that is declared further on, or a built-in one.
@@ -49,7 +54,8 @@ pub fn parse_member_path<'a>(p: &mut Parser<'a>) -> Result<&'a Path<'a>> {
             .angles_ahead(p.tokens.at)
             .is_some_and(|end| p.tokens.is_at(end, LeftParen))
     {
-        path.last.arguments = Some(parse_template_arguments(p)?);
+        let arguments = Some(parse_template_arguments(p)?);
+        path.rest = Some(p.arena.alloc(PathRest { arguments, ..path.rest.copied().unwrap_or_default() }));
     }
     Ok(p.arena.alloc(path))
 }

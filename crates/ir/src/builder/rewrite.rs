@@ -1,8 +1,9 @@
 //! How a pass changes a function: it is shown each instruction, with a builder that stands just before it.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use base::Result;
+use base::{Handle, Result};
 
 use crate::{Attributes, Block, Builder, Flags, Function, Inst, InstData, Module, Op, Value};
 
@@ -165,14 +166,19 @@ impl<'b> Builder<'b> {
         };
     }
 
+    /// Every pass spends its time here, so it avoids the branches that a [`ValueTable`](crate::ValueTable) does.
     #[inline]
     fn replace_operands(&mut self, inst: Inst) {
-        for operand in self.function.operands_mut(inst) {
-            if let Value::Inst(used) = *operand
-                && let Some(replacement) = self.replacements[used]
-            {
-                *operand = replacement;
-            }
+        let current = |value: Value| {
+            let beyond = Inst::from_index(u32::MAX as usize);
+            let replacement = self.replacements[value.as_inst().unwrap_or(beyond)];
+            select_unpredictable(replacement.is_some(), replacement.unwrap_or(value), value)
+        };
+        let operands = self.function.operands_mut(inst);
+        let Some(last) = operands.len().checked_sub(1) else { return };
+        (operands[0], operands[last]) = (current(operands[0]), current(operands[last]));
+        for operand in operands.iter_mut().take(last).skip(1) {
+            *operand = current(*operand);
         }
     }
 
