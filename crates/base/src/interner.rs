@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use crate::spelling::word_length_in;
-use crate::{Arena, Handle, Name, word_length};
+use crate::{Arena, Handle, Name};
 
 crate::handle! {
     /// An interned spelling. Symbols count up from zero, so a `SideTable` can be keyed by them.
@@ -65,8 +65,10 @@ impl Interner {
         let rest = &text.as_bytes()[start..];
         let chunk = u64::from_le_bytes(*rest.first_chunk()?);
         let mut length = word_length_in(chunk);
-        if length == 8 {
-            length += word_length(&rest[8..]);
+        let mut scanned = 8;
+        while length == scanned {
+            length += word_length_in(u64::from_le_bytes(*rest[scanned..].first_chunk()?));
+            scanned += 8;
         }
         rest.get(length).filter(|byte| ends_word(byte))?;
         if length >= 8 {

@@ -5,9 +5,12 @@
 //! store member($light, 1), %x   =>   store $light_range, %x
 //! %all = load $light            =>   %all = construct(load $light_color, load $light_range)
 //! ```
+//!
+//! A part that nothing extracts is not loaded, and one that is never loaded is not stored. Large structs are passed by
+//! value to functions that want a member or two.
 
 use base::{Arena, Handle, HashMap, Result, SideTable};
-use ir::{Builder, Flags, Inst, Local, Module, Op, Rewrite, Type, Value};
+use ir::{Builder, Flags, Inst, Local, Module, Op, Rewrite, Type, Value, ValueTable};
 
 /// A longer array stays whole.
 pub const MOST_PARTS: u32 = 128;
@@ -53,8 +56,26 @@ base::handle! {
     struct Place;
 }
 
+/// Some of the parts of a composite. Those whose indices are 64 apart count as one.
+#[derive(Clone, Copy, Default)]
+struct Parts(u64);
+
+impl Parts {
+    const ALL: Self = Self(u64::MAX);
+
+    fn only(index: u32) -> Self {
+        Self(1 << (index % 64))
+    }
+
+    fn contains(self, index: u32) -> bool {
+        self.0 & Self::only(index).0 != 0
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Use {
+    /// The parts that are wanted of the loads of the whole.
+    loaded: Parts,
     /// A known part of it is reached.
     has_parts: bool,
     /// It is loaded or stored whole.
@@ -67,27 +88,39 @@ struct Use {
 struct Uses {
     places: Arena<Place, Use>,
     parts: HashMap<(Place, u32), Place>,
+    /// The parts of each value that anything looks at.
+    wanted: ValueTable<Parts>,
 }
 
 impl Uses {
     fn of(b: &Builder<'_>) -> Self {
         let function = &*b.function;
-        let mut uses = Self { places: Arena::default(), parts: HashMap::default() };
+        let wanted = ValueTable::new(function, Parts::default(), Parts::ALL);
+        let mut uses = Self { places: Arena::default(), parts: HashMap::default(), wanted };
         for _ in function.locals.handles() {
             uses.places.push(Use::default());
         }
         let mut pointers = SideTable::<Inst, Option<Place>>::default();
-        for inst in function.walk().filter(|&inst| function[inst].op.may_take_pointer()) {
+        let mut loads = Vec::new();
+        for inst in function.walk() {
+            let data = &function[inst];
+            let parts = if let Op::Extract(index) = data.op { Parts::only(index) } else { Parts::ALL };
+            function.visit_operands(inst, |operand, _| uses.wanted[operand].0 |= parts.0);
+            if !data.op.may_take_pointer() {
+                continue;
+            }
             for (position, &operand) in function.operands(inst).iter().enumerate() {
                 let place = match operand {
                     Value::Local(local) => Place::from_index(local.index()),
                     Value::Inst(pointer) if let Some(place) = pointers[pointer] => place,
                     _ => continue,
                 };
-                let data = &function[inst];
                 let is_access = matches!(data.op, Op::Load | Op::Store) && position == 0;
                 if is_access && !data.attributes.flags.contains(Flags::VOLATILE) {
                     uses.places[place].is_accessed = true;
+                    if matches!(data.op, Op::Load) {
+                        loads.push((inst, place));
+                    }
                 } else if let Some((_, index)) = known_part(b, inst) {
                     uses.places[place].has_parts = true;
                     pointers[inst] = Some(uses.part(place, index));
@@ -96,7 +129,15 @@ impl Uses {
                 }
             }
         }
+        for (load, place) in loads {
+            uses.places[place].loaded.0 |= uses.wanted[load.into()].0;
+        }
         uses
+    }
+
+    /// Whether anything may read that part of `whole`.
+    fn is_read(&self, whole: Place, index: u32) -> bool {
+        self.places[whole].loaded.contains(index) || self.parts.contains_key(&(whole, index))
     }
 
     fn part(&mut self, whole: Place, index: u32) -> Place {
@@ -124,7 +165,7 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     /// Settles whether `local`, which stands for `place`, is split. It gains if a part is reached or is a resource.
     fn choose(&mut self, b: &Builder<'_>, local: Local, place: Place) {
-        let Use { has_parts, is_accessed, is_fixed } = self.uses.places[place];
+        let Use { has_parts, is_accessed, is_fixed, .. } = self.uses.places[place];
         if is_fixed || !has_parts && !is_accessed {
             return;
         }
@@ -147,7 +188,11 @@ impl Splitter<'_> {
         let part = new_part(b, local, index);
         self.parts.insert((local, index), part);
         let place = self.uses.part(whole, index);
-        self.uses.places[place].is_accessed |= self.uses.places[whole].is_accessed;
+        let Use { loaded, is_accessed, .. } = self.uses.places[whole];
+        self.uses.places[place].is_accessed |= is_accessed;
+        if loaded.contains(index) {
+            self.uses.places[place].loaded = Parts::ALL;
+        }
         self.choose(b, part, place);
         part
     }
@@ -180,7 +225,7 @@ impl Splitter<'_> {
         };
         match (known_part(b, inst), stored) {
             (Some((_, index)), _) => Rewrite::Replace(self.part(b, split, index).into()),
-            (None, None) => Rewrite::Replace(self.load(b, local)),
+            (None, None) => Rewrite::Replace(self.load(b, local, self.uses.wanted[inst.into()])),
             (None, Some(value)) => {
                 self.store(b, local, value);
                 Rewrite::Remove
@@ -188,17 +233,25 @@ impl Splitter<'_> {
         }
     }
 
-    fn load(&mut self, b: &mut Builder<'_>, local: Local) -> Value {
+    fn load(&mut self, b: &mut Builder<'_>, local: Local, wanted: Parts) -> Value {
         let Some(split) = self.as_split(b, local) else { return b.load(local.into()) };
-        b.construct_with(b.pointee(local.into()), |b, index| {
+        let ty = b.pointee(local.into());
+        b.construct_with(ty, |b, index| {
+            if !wanted.contains(index) {
+                return b.module.undefined(b.module.types.part(ty, index).unwrap_or_default()).into();
+            }
             let part = self.part(b, split, index);
-            self.load(b, part)
+            self.load(b, part, Parts::ALL)
         })
     }
 
     fn store(&mut self, b: &mut Builder<'_>, local: Local, value: Value) {
         let Some(split) = self.as_split(b, local) else { return b.store(local.into(), value) };
         for index in 0..b.module.part_count(b.pointee(local.into())).unwrap_or(0) {
+            // A debugger shows it all the same.
+            if !self.uses.is_read(split.1, index) && b.module.provenance.is_none() {
+                continue;
+            }
             let part = self.part(b, split, index);
             let value = b.extract(value, index);
             self.store(b, part, value);

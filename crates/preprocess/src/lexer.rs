@@ -120,13 +120,9 @@ impl Lexer {
                     start = end;
                     continue;
                 }
-                b'\r' if second == b'\n' => {
-                    start += 1;
-                    continue;
-                }
-                b'\n' if second != b'\\' => {
-                    start += 1;
-                    (taken, *at_line_start) = (start, true);
+                b'\r' | b'\n' if let Some(end) = simple_ending(bytes, start) => {
+                    (taken, *at_line_start) = (end, true);
+                    start = end + indentation(&bytes[end..]);
                     continue;
                 }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
@@ -465,6 +461,21 @@ impl Lexer {
 /// Whether a token that ends before `byte` is sure to end there.
 fn is_simple(byte: &u8) -> bool {
     byte.is_ascii() && *byte != b'\\'
+}
+
+/// Where the line ending at `start` ends, unless a backslash follows it.
+#[inline]
+fn simple_ending(bytes: &[u8], start: usize) -> Option<usize> {
+    let end = start + 1 + usize::from(bytes[start] == b'\r');
+    (bytes[end - 1] == b'\n' && *bytes.get(end)? != b'\\').then_some(end)
+}
+
+/// How many of the first `bytes` are tabs, or else are spaces, up to 16. It takes no branch on them.
+#[inline]
+fn indentation(bytes: &[u8]) -> usize {
+    let Some(&chunk) = bytes.first_chunk() else { return 0 };
+    let run_of = |blank: u8| (u128::from_le_bytes(chunk) ^ u128::from_le_bytes([blank; 16])).trailing_zeros() / 8;
+    run_of(b'\t').max(run_of(b' ')) as usize
 }
 
 /// Where the line ends, unless it has a backslash.
