@@ -6,10 +6,6 @@ use rustix::mm::{Advice, madvise};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// So much of the heap stays in small pages, for the runs that need no more. Clearing one huge page takes as long as
-/// faulting in one to four times as much, by the machine.
-const SMALL_PAGES: usize = 128 << 10;
-
 /// A little under the largest block that changes glibc's thresholds.
 const ROOM: usize = 30 << 20;
 
@@ -29,8 +25,12 @@ extern "C" fn prepare_code() {
     // It is too late for the code around the entry point.
     let (entry, end) = (&raw const _start, &raw const etext);
     let start = entry.wrapping_add(entry.align_offset(HUGE_PAGE));
-    // SAFETY: this advice changes no contents. A system may refuse it.
-    _ = unsafe { madvise(start.cast_mut().cast(), end.addr().saturating_sub(start.addr()), Advice::LinuxHugepage) };
+    // SAFETY: neither advice changes any contents. A system may refuse it.
+    let advise = |advice| unsafe { madvise(start.cast_mut().cast(), end.addr().saturating_sub(start.addr()), advice) };
+    if advise(Advice::LinuxHugepage).is_ok() {
+        // What is read ahead comes in small pages again.
+        _ = advise(Advice::Random);
+    }
 }
 
 /// Neither block is ever touched.
@@ -41,8 +41,8 @@ pub fn prepare_heap() {
 
     // So this one is the top of the heap, from which all that follows will come.
     let mut top = black_box(Vec::<u8>::with_capacity(ROOM - HUGE_PAGE));
-    let padding = top.as_ptr().wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
-    let aligned = top.as_mut_ptr().wrapping_add(padding + SMALL_PAGES);
+    let padding = top.as_ptr().align_offset(HUGE_PAGE);
+    let aligned = top.as_mut_ptr().wrapping_add(padding);
     // SAFETY: the range lies within `top`, and this advice changes no contents. A system may refuse it.
     _ = unsafe { madvise(aligned.cast(), ROOM - 3 * HUGE_PAGE, Advice::LinuxHugepage) };
     top.shrink_to(padding);

@@ -18,6 +18,7 @@ pub struct Conditions {
     platform: Platform,
     spirv_version: (u8, u8),
     shader_model: (u32, u32),
+    forwards_locals: bool,
 }
 
 impl Conditions {
@@ -29,6 +30,7 @@ impl Conditions {
                 platform: options.platform.unwrap_or_default(),
                 spirv_version: options.hlsl.spirv_version,
                 shader_model: options.hlsl.shader_model,
+                forwards_locals: false,
             },
         }
     }
@@ -56,6 +58,7 @@ impl Conditions {
         Self {
             platform,
             shader_model,
+            forwards_locals: target.is_dxil(),
             spirv_version: if follows_targets { spirv_version(target) } else { options.hlsl.spirv_version },
         }
     }
@@ -64,6 +67,7 @@ impl Conditions {
         let mut options = options.clone();
         options.hlsl.platform = self.platform;
         options.hlsl.shader_model = self.shader_model;
+        options.hlsl.forwards_locals = self.forwards_locals;
         options.hlsl.spirv_version = self.spirv_version;
         options
     }

@@ -80,6 +80,9 @@ pub struct Options {
     /// The API to read for. The options that concern Vulkan's layouts and bindings have no effect on Direct3D.
     #[doc(hidden)]
     pub platform: Platform,
+    /// Whether the target always optimises, so that a local which is never assigned need not be loaded.
+    #[doc(hidden)]
+    pub forwards_locals: bool,
     /// The year of the language: 2016, 2017, 2018 or 2021, or 2028 for the draft called 202x.
     pub version: u32,
     /// The major and minor numbers. The predefined macros show them, and from 6.6 on a flat group has square quads.
@@ -162,6 +165,7 @@ impl Default for Options {
         Self {
             dialect: Dialect::default(),
             platform: Platform::Vulkan,
+            forwards_locals: false,
             version: 2021,
             shader_model: (6, 8),
             spirv_version: (1, 0),

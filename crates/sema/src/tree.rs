@@ -37,6 +37,9 @@ pub struct Conventions {
     /// Whether a stage's output is passed as a place, not copied in and out. Only the arrays of a mesh shader can be
     /// passed in HLSL, and other invocations are writing those too.
     pub shares_outputs: bool,
+    /// Whether a local that is never assigned stands for its first value. The meaning is the same, and an optimiser has a
+    /// sixth less to go through, but text would read worse.
+    pub forwards_locals: bool,
 }
 
 #[derive(Clone, Debug)]

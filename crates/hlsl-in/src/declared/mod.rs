@@ -89,6 +89,7 @@ impl<'a> Declarations<'a> {
             evaluates_operand_first: rules.evaluates_operand_first,
             evaluates_arguments_backwards: options.is_for_direct3d(),
             shares_outputs: true,
+            forwards_locals: options.forwards_locals,
         };
         Self {
             options,

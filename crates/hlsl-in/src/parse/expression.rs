@@ -216,12 +216,11 @@ fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 #[inline(never)]
 fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
     let span = p.tokens.advance();
-    let literal = match p.literals.get(&text) {
-        Some(&literal) => literal,
+    let literal = match p.literals[text] {
+        Some(literal) => literal,
         None => {
-            let literal = read_literal(p, text, span)?;
-            p.literals.insert(text, literal);
-            literal
+            let literal = p.arena.alloc(read_literal(p, text, span)?);
+            *p.literals[text].insert(literal)
         }
     };
     let number = p

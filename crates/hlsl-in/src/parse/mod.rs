@@ -13,7 +13,7 @@ mod tokens;
 mod types;
 mod word;
 
-use base::{Diagnostics, HashMap, HashSet, Interner, Result, Span, Symbol, limits};
+use base::{Diagnostics, HashSet, Interner, Result, SideTable, Span, Symbol, limits};
 use bumpalo::Bump;
 use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
 use smallvec::SmallVec;
@@ -71,7 +71,7 @@ pub fn parse<'a>(
         diagnostics: std::mem::take(diagnostics),
         excused: HashSet::default(),
         packings: earlier.into_iter().chain(packings(&unit.directives, interner)).collect(),
-        literals: HashMap::default(),
+        literals: SideTable::default(),
         depth: 0,
         in_angles: false,
     };
@@ -131,7 +131,7 @@ struct Parser<'a> {
     excused: HashSet<Symbol>,
     packings: Vec<(usize, Modifiers)>,
     /// The numbers that have been read, since most spellings recur.
-    literals: HashMap<Symbol, number::Literal>,
+    literals: SideTable<Symbol, Option<&'a number::Literal>>,
     /// How deep the rules have recursed.
     depth: usize,
     /// Whether `>` ends a list of template arguments.

@@ -1,11 +1,11 @@
 //! Statements, as the IR's nested regions.
 
 use base::{Result, limits};
-use ir::{Case, Flags, Inst, Op, Value};
+use ir::{Block, Case, Flags, Inst, Op, Value};
 
-use super::Lowerer;
 use super::call::{bind_place, keeps_place};
-use crate::{Branch, Expr, LoopTest, Stmt, StmtKind, SwitchCase};
+use super::{Lowerer, Place};
+use crate::{Branch, Expr, LoopTest, Stmt, StmtKind, SwitchCase, Type, Variable};
 
 /// Where the jumps go from the code that is being lowered.
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Exits {
     continue_target: Option<Inst>,
     /// For a call that is being expanded in place, the scope that `return` leaves and the variable for its result.
     pub return_target: Option<(Inst, Option<Value>)>,
+    /// The innermost block whose variables are in scope where its values are not: in the next case, or in a loop's step.
+    exposed: Option<Block>,
 }
 
 pub fn lower_statements(l: &mut Lowerer<'_>, statements: &[Stmt]) -> Result<()> {
@@ -47,7 +49,14 @@ fn lower_statement(l: &mut Lowerer<'_>, statement: &Stmt) -> Result<()> {
             let pointer = l.allocate(variable, ty);
             if let Some(initializer) = initializer {
                 let value = l.value(initializer)?;
-                l.store_pointer(pointer, value)?;
+                let is_forwarded = is_forwarded(l, variable) && l.b.type_of(value) == ty;
+                if is_forwarded {
+                    l.program.places[variable] = Some(Place::Value(value));
+                }
+                // The store is only for a debugger then, which shows no resources.
+                if !is_forwarded || !l.types.summary(l.variables[variable].ty).holds_objects {
+                    l.store_pointer(pointer, value)?;
+                }
             }
         }
         StmtKind::Block(ref statements) => lower_statements(l, statements)?,
@@ -67,6 +76,15 @@ fn lower_statement(l: &mut Lowerer<'_>, statement: &Stmt) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the uses of a local that is being declared take its first value, and load nothing.
+fn is_forwarded(l: &Lowerer<'_>, variable: Variable) -> bool {
+    let data = &l.variables[variable];
+    let summary = l.types.summary(data.ty);
+    // A method may change a struct of resources even if it is `const`, and only memory can be indexed.
+    let needs_memory = summary.holds_arrays || summary.holds_objects && !matches!(data.ty, Type::Object(_));
+    l.conventions.forwards_locals && !data.is_written && !needs_memory && l.exits.exposed != Some(l.b.open_block())
 }
 
 fn lower_return(l: &mut Lowerer<'_>, value: Option<Value>) -> Result<()> {
@@ -135,8 +153,14 @@ fn is_done(l: &mut Lowerer<'_>, condition: Expr) -> Result<Option<Value>> {
 
 fn lower_loop(l: &mut Lowerer<'_>, test: LoopTest, step: Option<Expr>, body: &[Stmt], hint: Flags) -> Result<()> {
     let target = reserve(l, hint);
-    let outer = (l.exits.break_target.replace(target), l.exits.continue_target.replace(target));
+    let outer = (
+        l.exits.break_target.replace(target),
+        l.exits.continue_target.replace(target),
+        l.exits.exposed,
+    );
     let body = l.block(|l| {
+        // A condition that declares a variable has become a part of the body.
+        l.exits.exposed = matches!(test, LoopTest::Never).then(|| l.b.open_block());
         if let LoopTest::Before(condition) = test
             && let Some(done) = is_done(l, condition)?
         {
@@ -155,7 +179,7 @@ fn lower_loop(l: &mut Lowerer<'_>, test: LoopTest, step: Option<Expr>, body: &[S
         }
         Ok(())
     })?;
-    (l.exits.break_target, l.exits.continue_target) = outer;
+    (l.exits.break_target, l.exits.continue_target, l.exits.exposed) = outer;
     l.b.finish(target, Op::Loop { body, continuing }, &[]);
     Ok(())
 }
@@ -163,11 +187,12 @@ fn lower_loop(l: &mut Lowerer<'_>, test: LoopTest, step: Option<Expr>, body: &[S
 fn lower_switch(l: &mut Lowerer<'_>, selector: Expr, cases: &[SwitchCase], hint: Flags) -> Result<()> {
     let selector = l.value(selector)?;
     let target = reserve(l, hint);
-    let outer = l.exits.break_target.replace(target);
+    let outer = (l.exits.break_target.replace(target), l.exits.exposed);
     let mut lowered = Vec::new();
     // Labels without statements share the body that follows them.
     for group in cases.split_inclusive(|case| !case.body.is_empty()) {
         let body = l.block(|l| {
+            l.exits.exposed = Some(l.b.open_block());
             for case in group {
                 lower_statements(l, &case.body)?;
             }
@@ -183,7 +208,7 @@ fn lower_switch(l: &mut Lowerer<'_>, selector: Expr, cases: &[SwitchCase], hint:
     if let Some(last) = lowered.last_mut() {
         last.falls_through = false;
     }
-    l.exits.break_target = outer;
+    (l.exits.break_target, l.exits.exposed) = outer;
     l.b.finish_switch(target, selector, lowered);
     Ok(())
 }
