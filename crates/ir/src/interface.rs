@@ -134,6 +134,13 @@ pub struct Io {
     pub element: Option<Element>,
 }
 
+/// The name of a semantic, and the index at its end, which is 0 if it is left out. `None` if that does not fit.
+pub fn split_semantic(semantic: &str) -> (&str, Option<u32>) {
+    let name = semantic.trim_end_matches(|last: char| last.is_ascii_digit());
+    let digits = &semantic[name.len()..];
+    (name, if digits.is_empty() { Some(0) } else { digits.parse().ok() })
+}
+
 /// An input or output as an element of one of Direct3D's signatures. Its type may be a boolean, a matrix or an array,
 /// and each semantic of clip or cull distances is a global of its own, whose location is the semantic's index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -47,7 +47,7 @@ pub use globals::Globals;
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{
     Access, Annotation, Binding, Direct3dAttributes, Element, EntryPoint, Global, GlobalData, Heap, Identity,
-    Interpolation, Io, Sampling, Stage, Usage,
+    Interpolation, Io, Sampling, Stage, Usage, split_semantic,
 };
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};

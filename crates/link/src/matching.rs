@@ -218,10 +218,6 @@ fn link_name(module: &Module, global: Global) -> &str {
 
 /// Case does not count, and a semantic without an index has the index 0.
 fn is_same_semantic(one: &str, another: &str) -> bool {
-    fn split(semantic: &str) -> (&str, u32) {
-        let stem = semantic.trim_end_matches(|it: char| it.is_ascii_digit());
-        (stem, semantic[stem.len()..].parse().unwrap_or(0))
-    }
-    let ((stem, index), (other_stem, other_index)) = (split(one), split(another));
-    !stem.is_empty() && stem.eq_ignore_ascii_case(other_stem) && index == other_index
+    let ((name, index), (other_name, other_index)) = (ir::split_semantic(one), ir::split_semantic(another));
+    !name.is_empty() && name.eq_ignore_ascii_case(other_name) && index.is_some() && index == other_index
 }

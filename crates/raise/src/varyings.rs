@@ -88,12 +88,11 @@ impl Splitter<'_> {
 
 /// The HLSL semantic that is `steps` after `semantic`, as `COLOR2` is one after `COLOR1`.
 pub(crate) fn counted_on(semantic: &str, steps: usize) -> Name {
-    let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
-    let first: usize = semantic[stem.len()..].parse().unwrap_or(0);
-    if stem.is_empty() {
-        Name::default()
-    } else {
-        format!("{stem}{}", first.saturating_add(steps)).into()
+    match ir::split_semantic(semantic) {
+        ("", _) => Name::default(),
+        (name, Some(first)) => format!("{name}{}", u64::from(first) + steps as u64).into(),
+        // Whoever needs the index refuses it.
+        (_, None) => semantic.into(),
     }
 }
 

@@ -232,6 +232,8 @@ impl Arguments {
         }
         self.read.entry = (!self.read.hlsl.library).then(|| self.entry().into());
         self.read.hlsl.allow_missing_return = self.warnings.allows_missing_return();
+        // Headers have many of these, which are not worth wording and placing only to be dropped.
+        self.read.hlsl.warn_of_truncation = self.warnings.shows("conversion");
         if self.wants_spirv {
             self.settle_for_vulkan()?;
         } else {

@@ -53,6 +53,11 @@ impl Warnings {
             .any(|map| map.get("return-type") == Some(&false))
     }
 
+    /// Whether the warning of that `name` of ours is wanted.
+    pub fn shows(&self, name: &str) -> bool {
+        !self.all_off && self.is_on.get(name) != Some(&false)
+    }
+
     /// The warnings to show, unless one of them counts as an error.
     pub fn sift(&self, diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {
         let diagnostics = self.apply(diagnostics);
@@ -71,7 +76,7 @@ impl Warnings {
         for mut diagnostic in diagnostics {
             if diagnostic.severity == Severity::Warning {
                 let name = diagnostic.name.unwrap_or_default();
-                if self.all_off || self.is_on.get(name) == Some(&false) {
+                if !self.shows(name) {
                     continue;
                 }
                 if *self.is_error.get(name).unwrap_or(&self.all_errors) {

@@ -224,7 +224,12 @@ struct Port {
 fn describe(module: &Module, Port { global, side, is_arrayed }: Port, id: u32) -> Result<Element> {
     let stage = module.entry_points[0].stage;
     let data = &module.globals[global];
-    let name = data.io.semantic.trim_end_matches(|last: char| last.is_ascii_digit());
+    let (name, Some(index)) = ir::split_semantic(&data.io.semantic) else {
+        return Err(Diagnostic::error(
+            data.span,
+            format!("the index of `{}` does not fit 32 bits", data.io.semantic),
+        ));
+    };
     let mut system_value = system_values::named(name);
     // Where no hardware looks at it, a system value is only a name.
     let is_only_a_name = match (stage, side) {
@@ -270,7 +275,7 @@ fn describe(module: &Module, Port { global, side, is_arrayed }: Port, id: u32) -
         global,
         id,
         semantic: if system_value.kind == 0 { name } else { system_value.name }.into(),
-        index: data.io.semantic[name.len()..].parse().unwrap_or(0),
+        index,
         system_value,
         packing,
         scalar,

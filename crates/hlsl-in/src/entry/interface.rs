@@ -166,7 +166,7 @@ impl Wrapper<'_, '_, '_> {
     fn leaf(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
         let own = port.clone();
         let slots = self.slots(ty, &own)?;
-        let Some((mut semantic, index)) = semantics::split(&own.io.semantic) else {
+        let (mut semantic, Some(index)) = ir::split_semantic(&own.io.semantic) else {
             return error(own.span, format!("the index of `{}` does not fit 32 bits", own.io.semantic));
         };
         if !semantic.is_empty() {

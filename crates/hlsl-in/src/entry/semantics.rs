@@ -194,14 +194,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     SYSTEM_VALUES.iter().map(|row| row.name)
 }
 
-/// The name of a semantic, and the number at its end. `None` if that number is too large.
-pub fn split(semantic: &str) -> Option<(&str, u32)> {
-    let name = semantic.trim_end_matches(|last: char| last.is_ascii_digit());
-    let digits = &semantic[name.len()..];
-    let index = if digits.is_empty() { 0 } else { digits.parse().ok()? };
-    Some((name, index))
-}
-
 /// The system value that a semantic of Direct3D 9 is at `place`.
 pub fn from_legacy(name: &str, place: Place) -> &str {
     match (name.to_ascii_uppercase().as_str(), place) {

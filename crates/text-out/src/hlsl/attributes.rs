@@ -50,7 +50,7 @@ pub fn choose_for_parts(module: &mut Module, options: &Options) -> Result<()> {
             continue;
         }
         let own = own_or_default(module, global);
-        let is_subscripted = own.trim_end_matches(|last: char| last.is_ascii_digit()).ends_with('_');
+        let is_subscripted = ir::split_semantic(&own).0.ends_with('_');
         let semantic = if is_subscripted {
             own
         } else {
