@@ -69,6 +69,8 @@ fn lexes() {
     gives(Hlsl, "a a // b\ra // c \\ d\n#define E 1\na // e \\\n f\nE // g", "a a a a 1");
     gives(Hlsl, "#if 0\na \\\n#else\nb 'c\r#else\nx\n#endif", "x");
     gives(Hlsl, "#if 0\nit's @\n\"/*\"\n#what\n/*\n#else\n*/\n#if (\n#endif\n#else\nx\n#endif", "x");
+    let indented = "z z\r\n\t\t#define E 1\r\n \t E\n\\\n\t#undef E\n                    E a_word_of_three_chunks\n";
+    gives(Hlsl, &indented.repeat(2), &["z z 1 E a_word_of_three_chunks"; 2].join(" "));
     says(Hlsl, "a @", "unexpected character `@`");
     says(Hlsl, "/* a", "never closed");
 }
@@ -83,6 +85,8 @@ fn rescans() {
         "(a,b) (a,b) 0 0 0 0",
     );
     gives(Hlsl, "#define M -1\n-M", "- - 1");
+    gives(Hlsl, "#define S t\nt S\n#define t 1\nS\n#undef t\nS S", "t t 1 t t");
+    gives(Hlsl, "#define S S\n#define O 1\nS S O O", "S S 1 1");
     says(Hlsl, "TWICE(1, 2)", "too many arguments");
 }
 
