@@ -86,7 +86,7 @@ fn ends_with_its_brace(declaration: &Declaration<'_>) -> bool {
 
 /// An arena for the syntax of `unit`, which takes about so many bytes a token, so that it seldom grows.
 pub fn arena_for(unit: &Unit) -> Bump {
-    Bump::with_capacity(40 * unit.tokens.len().min(1 << 20))
+    Bump::with_capacity(44 * unit.tokens.len().min(1 << 20))
 }
 
 /// What a header's [`Progress`] borrows.

@@ -73,6 +73,12 @@ impl Module {
         self.constants.table.handles()
     }
 
+    /// Makes room for so many more numbers.
+    pub fn reserve_numbers(&mut self, count: usize) {
+        self.constants.table.reserve(count);
+        self.constants.numbers.reserve(count);
+    }
+
     pub fn number(&mut self, number: impl Into<Number>) -> Const {
         let number = number.into();
         match self.constants.numbers.get(&number) {

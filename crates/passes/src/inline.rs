@@ -76,16 +76,22 @@ fn inline_in_block(
             Op::Call(callee) if wanted(b, Site { call: inst, callee, is_in_continuing }) => {
                 let source = b.module.functions[callee].take();
                 let arguments = b.function.copy_operands(inst);
-                b.begin_block();
+                // Only a copy that has calls need be visited, and it waits in a block of its own.
+                let has_calls = source.may_hold(|op| matches!(op, Op::Call(_)));
+                if has_calls {
+                    b.begin_block();
+                }
                 let result = expand(b, &source, &arguments);
-                let copy = b.end_block();
                 b.module.functions[callee] = source;
                 // It is in no block now, but as a call it would still make `may_hold` say that the function has some.
                 b.function[inst].op = Op::Construct;
                 if let Some(result) = result? {
                     steps.push(Step::Finish(inst, result));
                 }
-                steps.extend(std::mem::take(&mut b.function.blocks[copy]).into_iter().rev().map(Step::Visit));
+                if has_calls {
+                    let copy = b.end_block();
+                    steps.extend(std::mem::take(&mut b.function.blocks[copy]).into_iter().rev().map(Step::Visit));
+                }
             }
             _ if !b.function.nests(inst) => b.place(inst),
             op => {

@@ -91,10 +91,6 @@ impl Preprocessor<'_> {
     pub fn expand(&mut self, mut lexeme: Lexeme) -> Lexeme {
         loop {
             let (TokenKind::Word(name), Mark::Plain) = (lexeme.kind, lexeme.mark) else { return lexeme };
-            if let Some(kind) = self.macros.synonym(name) {
-                self.index_macro_use(name, lexeme.span);
-                return Lexeme { kind, ..lexeme };
-            }
             let Some(definition) = self.macros.definition(name, self.interner).cloned() else { return lexeme };
             match definition.form {
                 Form::Computed(computed) => return Lexeme { kind: self.compute(computed, lexeme.span), ..lexeme },

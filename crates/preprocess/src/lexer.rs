@@ -90,12 +90,12 @@ impl Lexer {
     }
 
     /// Appends tokens of the common sort to `tokens`, while those stay within `room`: ASCII, with no splice in or near
-    /// them. It stops before a `#` or anything else that needs more thought, or after a word that is not `plain`, which it
-    /// gives. `at_line_start` follows the text.
+    /// them. It stops before a `#` or anything else that needs more thought, or after a word that has no `meaning` as one
+    /// token, which it gives. `at_line_start` follows the text.
     pub fn copy_simple(
         &mut self,
         interner: &mut Interner,
-        is_plain: impl Fn(Symbol) -> bool,
+        mut meaning: impl FnMut(Symbol, &mut Interner) -> Option<TokenKind>,
         at_line_start: &mut bool,
         (tokens, room): (&mut Vec<Token>, usize),
     ) -> Option<Lexeme> {
@@ -149,13 +149,16 @@ impl Lexer {
             (taken, *at_line_start) = (end, false);
             // One blank follows so often that it is not worth a turn of the loop.
             start = end + usize::from(bytes.get(end) == Some(&b' '));
-            match kind {
-                TokenKind::Word(word) if !is_plain(word) => {
-                    stopper = Some(Lexeme { spaced, ..Lexeme::new(kind, span) });
-                    break;
-                }
-                _ => tokens.push(Token { kind, span }),
-            }
+            let meant = if let TokenKind::Word(word) = kind {
+                meaning(word, interner)
+            } else {
+                Some(kind)
+            };
+            let Some(kind) = meant else {
+                stopper = Some(Lexeme { spaced, ..Lexeme::new(kind, span) });
+                break;
+            };
+            tokens.push(Token { kind, span });
         }
         if taken != self.at {
             (self.at, self.end) = (taken, taken);

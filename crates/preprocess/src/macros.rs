@@ -101,10 +101,11 @@ impl<'a> Macros<'a> {
         entry.is_settled && entry.definition.is_none()
     }
 
-    /// The token that `name` stands for, if that is a lone one which needs no rescanning, as for most macros.
-    #[inline]
-    pub fn synonym(&self, name: Symbol) -> Option<TokenKind> {
-        let definition = self.table[name].definition.as_ref()?;
+    /// The token that `name` stands for, if that is itself, or a lone one which needs no rescanning, as for most macros.
+    #[inline(never)]
+    pub fn lone_token(&mut self, name: Symbol, interner: &mut Interner) -> Option<TokenKind> {
+        self.settle(name, interner);
+        let Some(definition) = &self.table[name].definition else { return Some(TokenKind::Word(name)) };
         let (Form::Object, [only]) = (definition.form, &definition.body[..]) else { return None };
         let is_final = only.lexeme.mark == Mark::Plain && only.lexeme.word().is_none_or(|word| self.is_plain(word));
         is_final.then_some(only.lexeme.kind)

@@ -129,11 +129,22 @@ impl<'a> Preprocessor<'a> {
         if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
             return None;
         }
-        let is_plain = |word| self.macros.is_plain(word) && word != self.pragma_operator;
+        let is_indexing = self.diagnostics.is_indexing();
+        let meaning = |word, interner: &mut Interner| {
+            let kind = if self.macros.is_plain(word) {
+                TokenKind::Word(word)
+            } else if is_indexing {
+                // The index wants to know of each use of a macro.
+                return None;
+            } else {
+                self.macros.lone_token(word, interner)?
+            };
+            (kind != TokenKind::Word(self.pragma_operator)).then_some(kind)
+        };
         let output = (&mut self.output.tokens, self.spent.room());
         self.file
             .lexer
-            .copy_simple(self.interner, is_plain, &mut self.file.at_line_start, output)
+            .copy_simple(self.interner, meaning, &mut self.file.at_line_start, output)
     }
 
     /// The next token before expansion. A file's end is returned until [`Self::run`] closes it, so that the arguments

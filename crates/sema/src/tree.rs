@@ -255,8 +255,10 @@ impl StmtKind {
 impl Tree {
     /// Makes room for what so many tokens usually come to.
     pub fn reserve_for(&mut self, tokens: usize) {
-        self.exprs.reserve((tokens * 3 / 5).min(limits::EXPRESSION_COUNT.max));
+        self.exprs.reserve((tokens * 9 / 16).min(limits::EXPRESSION_COUNT.max));
         self.variables.reserve(tokens / 16);
+        self.functions.reserve(tokens / 64);
+        self.module.reserve_numbers(tokens / 32);
     }
 
     /// Makes the tree cheap to clone.
