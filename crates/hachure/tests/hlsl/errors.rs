@@ -32,6 +32,11 @@ fn wrong_programs_are_refused_at_their_line() {
         ("", "bool2 b = bool2(1, 0) && true;", "use `and(a, b)`"),
         ("", "float x = 1.5 << 1;", "needs integers"),
         ("", "int x; int x;", "already defined"),
+        (
+            "",
+            "int n = 1; struct S { int m; int get() { return n; } }; S s; s.get();",
+            "`n` belongs to another function",
+        ),
         ("", "break;", "must be in a loop"),
         ("", "switch (1) { case 1: case 1: break; }", "already in the `switch`"),
         ("", "int x; InterlockedAdd(x, 1);", "needs `groupshared`"),

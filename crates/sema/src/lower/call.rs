@@ -109,7 +109,7 @@ pub fn keeps_place(l: &Lowerer<'_>, variable: Variable) -> bool {
 /// Makes `variable` another name for `place` if that cannot change, and otherwise a copy of it.
 pub fn bind_place(l: &mut Lowerer<'_>, variable: Variable, place: Place) -> Result<()> {
     if space_of(l, &place) == Some(Space::Input) {
-        l.program.places[variable] = Some(place);
+        l.bind(variable, place);
         return Ok(());
     }
     let value = l.load(&place)?;
@@ -178,8 +178,8 @@ fn expand(l: &mut Lowerer<'_>, function: Function, passed: &[Passed]) -> Result<
     for (how, &parameter) in passed.iter().zip(&data.parameters) {
         match *how {
             Passed::Value(value) => l.bind_value(parameter, value),
-            Passed::Shared(ref place) => l.program.places[parameter] = Some(place.clone()),
-            Passed::Copied(pointer, _) => l.program.places[parameter] = Some(Place::Pointer(pointer)),
+            Passed::Shared(ref place) => l.bind(parameter, place.clone()),
+            Passed::Copied(pointer, _) => l.bind(parameter, Place::Pointer(pointer)),
         }
     }
     let span = l.b.span;

@@ -67,7 +67,10 @@ pub struct Lowerer<'a> {
 struct Program {
     lowered: HashMap<Function, FunctionId>,
     pending: Vec<(Function, FunctionId)>,
-    places: SideTable<Variable, Option<Place>>,
+    /// The one of the IR that is being filled.
+    current: Option<FunctionId>,
+    /// Where each local and parameter is, and in which function.
+    places: SideTable<Variable, Option<(Place, Option<FunctionId>)>>,
     /// How many statements and expressions the calls that were expanded in place have come to.
     expanded: usize,
     /// The expressions that feed something `precise`.
@@ -146,6 +149,7 @@ impl Tree {
         }
         let initializers = std::mem::take(&mut self.initializers);
         while let Some((function, id)) = program.pending.pop() {
+            program.current = Some(id);
             let mut lowered = self.module.functions[id].clone();
             let mut lowerer = self.lowerer(&mut lowered, &mut program, language);
             if entries.contains(&function) {
@@ -258,7 +262,7 @@ impl<'a> Lowerer<'a> {
             let value = Value::Parameter(index as u32);
             match self.variables[parameter].storage {
                 Storage::Parameter(Direction::In) => self.bind_value(parameter, value),
-                _ => self.program.places[parameter] = Some(Place::Pointer(value)),
+                _ => self.bind(parameter, Place::Pointer(value)),
             }
         }
         lower_statements(self, self.body(function)?)?;
@@ -275,6 +279,10 @@ impl<'a> Lowerer<'a> {
         data.body.as_deref().ok_or_else(missing)
     }
 
+    fn bind(&mut self, variable: Variable, place: Place) {
+        self.program.places[variable] = Some((place, self.program.current));
+    }
+
     /// Makes `value` the start of an `in` parameter, which needs memory only to be changed or indexed.
     fn bind_value(&mut self, parameter: Variable, value: Value) {
         let data = &self.variables[parameter];
@@ -282,7 +290,7 @@ impl<'a> Lowerer<'a> {
             let pointer = self.allocate(parameter, self.b.type_of(value));
             self.b.store(pointer, value);
         } else {
-            self.program.places[parameter] = Some(Place::Value(value));
+            self.bind(parameter, Place::Value(value));
         }
     }
 
@@ -292,7 +300,7 @@ impl<'a> Lowerer<'a> {
         let local = self.b.local(data.name.clone(), ty);
         self.b.function.locals[local].relaxed = self.types.innermost(data.ty).flavor().is_relaxed();
         self.b.function.locals[local].span = data.span;
-        self.program.places[variable] = Some(Place::Pointer(local.into()));
+        self.bind(variable, Place::Pointer(local.into()));
         local.into()
     }
 

@@ -1,6 +1,6 @@
 //! Expressions as places, which are found once and then read, written, or both.
 
-use base::Result;
+use base::{Diagnostic, Result};
 use ir::{Lanes, Op, Value};
 
 use super::assignment::{lower_assignment, lower_update};
@@ -114,7 +114,12 @@ impl Lowerer<'_> {
             Storage::Transposed(stored) => Place::Transposed(Box::new(self.variable(stored, outer)?)),
             Storage::Parts(_) | Storage::Interleaved(_) => Place::Parts(variable, outer),
             Storage::Local | Storage::Parameter(_) => match &self.program.places[variable] {
-                Some(place) => place.clone(),
+                Some((place, home)) if *home == self.program.current => place.clone(),
+                // A method of a struct that is declared in a function can name that function's variables.
+                Some(_) => {
+                    let message = format!("`{}` belongs to another function, and cannot be used here", data.name);
+                    return Err(Diagnostic::error(self.b.span, message));
+                }
                 None => {
                     let ty = self.lower_type(data.ty);
                     Place::Pointer(self.allocate(variable, ty))

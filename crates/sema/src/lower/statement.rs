@@ -51,7 +51,7 @@ fn lower_statement(l: &mut Lowerer<'_>, statement: &Stmt) -> Result<()> {
                 let value = l.value(initializer)?;
                 let is_forwarded = is_forwarded(l, variable) && l.b.type_of(value) == ty;
                 if is_forwarded {
-                    l.program.places[variable] = Some(Place::Value(value));
+                    l.bind(variable, Place::Value(value));
                 }
                 // The store is only for a debugger then, which shows no resources.
                 if !is_forwarded || !l.types.summary(l.variables[variable].ty).holds_objects {
