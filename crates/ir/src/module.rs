@@ -293,7 +293,7 @@ impl Module {
     }
 
     /// The globals that the code of the function `id` mentions, some more than once.
-    pub fn globals_in(&self, id: FunctionId) -> &[Global] {
+    pub fn globals_mentioned(&self, id: FunctionId) -> &[Global] {
         &self.functions.mentions(id).globals
     }
 
@@ -301,7 +301,7 @@ impl Module {
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.bound());
         for id in functions {
-            for &global in self.globals_in(id) {
+            for &global in self.globals_mentioned(id) {
                 used[global] = true;
             }
         }

@@ -26,7 +26,11 @@ pub fn replace_built_ins(
         Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
     };
     for id in module.functions.handles() {
-        if module.globals_in(id).iter().any(|&global| built_in(module, global).is_some()) {
+        if module
+            .globals_mentioned(id)
+            .iter()
+            .any(|&global| built_in(module, global).is_some())
+        {
             module.edit(id, |b| b.rewrite_only(|op| matches!(op, Op::Load), &mut visit))?;
         }
     }

@@ -84,10 +84,6 @@ impl Bitstream {
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.words
-            .into_iter()
-            .map(u32::to_le_bytes)
-            .collect::<Vec<_>>()
-            .into_flattened()
+        self.words.into_iter().flat_map(u32::to_le_bytes).collect()
     }
 }

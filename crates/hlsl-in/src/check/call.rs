@@ -90,7 +90,7 @@ pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs
     };
     let site = Site { name, object: None, explicit: &explicit, arguments: &arguments, span };
     let candidates = find_candidates(c.file, &sets, &site);
-    let chosen = if candidates.is_empty() { None } else { choose(c, &candidates, &site)? };
+    let chosen = choose(c, &candidates, &site)?;
 
     // No intrinsic has the empty name, and none is in a namespace other than `vk`.
     let intrinsic_name = match path.qualifiers() {

@@ -166,7 +166,7 @@ impl<'b> Builder<'b> {
         };
     }
 
-    /// Every pass spends its time here, so it avoids the branches that a [`ValueTable`](crate::ValueTable) does.
+    /// Every pass spends its time here, so, like [`ValueTable`](crate::ValueTable), it branches on no operand.
     #[inline]
     fn replace_operands(&mut self, inst: Inst) {
         let current = |value: Value| {
